@@ -1,13 +1,18 @@
 """How quickly a real window answers. It needs a display, such as Xvfb's.
 
     python -m benchmarks.window answers SHEET       launch, changing the selection, on 10,000 clips
+    python -m benchmarks.window screens SHEET --clips 2000 20000
     python -m benchmarks.window audit FOLDER... --model openai/whisper-base --keep study.audit
+
+`screens` imports a sheet, one system's transcripts under noise and a list of names. It then opens each screen
+and tab once, in the sidebar's order, so a later one reuses what an earlier one has scored and loaded.
 
 `audit` imports and runs by clicking, notes the longest time that the window went without turning its event
 loop, and then times a click until its first samples are handed to the sound device.
 """
 
 import argparse
+import csv
 import gc
 import os
 import statistics
@@ -15,14 +20,17 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QEventLoop, QPoint, QSettings, Qt, QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QPushButton, QWidget
+from PySide6.QtWidgets import QApplication, QPushButton, QTabWidget, QWidget
 
 from audit_app.gui.charts.view import ChartView
+from audit_app.gui.data.proposal import TRANSCRIPTS
+from audit_app.gui.project_view import SCREENS
 from audit_app.gui.theme import theme
 from audit_app.gui.window import MainWindow
 from benchmarks.clock import timed
@@ -54,7 +62,7 @@ class Bench:
         self._beat.timeout.connect(self._note_turn)
         self._beat.start()
         self.window.open_project(project, create=True)
-        self.window.session.said.connect(lambda text, _: print(f"  {text.splitlines()[0]}", flush=True))
+        self.window.session.said.connect(lambda text, _: print(f"  {text.splitlines()[0]}", file=sys.stderr))
         self.until(lambda: self.window.view)
         self.settle()
 
@@ -80,10 +88,16 @@ class Bench:
         self.until(button.isEnabled)
         self.click(button, button.rect().center())
 
-    def stall_during(self, what: str, work: Callable[[], object]) -> None:
+    def measure(self, work: Callable[[], object]) -> tuple[float, float]:
+        """The seconds until every question that `work` leads to is answered, and the longest stall."""
         self.longest_stall, self._turned = 0.0, time.perf_counter()
         seconds = timed(lambda: (work(), self.settle()))
-        print(f"{what}: {seconds:.1f} s, longest stall {1000 * self.longest_stall:.0f} ms", flush=True)
+        self._note_turn()
+        return seconds, self.longest_stall
+
+    def stall_during(self, what: str, work: Callable[[], object]) -> None:
+        seconds, stall = self.measure(work)
+        print(f"{what}: {seconds:.1f} s, longest stall {1000 * stall:.0f} ms", flush=True)
 
 
 def tell(what: str, seconds: list[float]) -> None:
@@ -123,6 +137,51 @@ def answers(sheet: Path, folder: Path) -> None:
     tell("Another axis, again", [change(axis=axis) for axis in axes])
     tell("Another system", [change(systems=(system,)) for system in systems])
     bench.window.close()
+
+
+def steps(bench: Bench, sheet: Path) -> Iterator[tuple[str, Callable[[], object]]]:
+    view, noisy, names = bench.window.view, sheet.with_name("noisy.csv"), sheet.with_name("names.txt")
+    with sheet.open(newline="", encoding="utf-8") as file:
+        rows = list(csv.DictReader(file))
+    first, *_, last = (header for header in rows[0] if header.startswith("hyp:"))
+    with noisy.open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file).writerows([("id", "text"), *((row["id"], row[last]) for row in rows)])
+    capitals = {
+        word for row in rows for word in row["reference"].split()[1:] if word.isalpha() and word.istitle()
+    }
+    names.write_text("\n".join(sorted(capitals)), encoding="utf-8")
+
+    data = view.open("Data")
+    yield "Preview of the import", partial(data.preview, sheet)
+    yield "Import", partial(bench.press, "Import")
+    bench.measure(partial(data.preview, noisy, TRANSCRIPTS))
+    data.importer.system.setText(first.removeprefix("hyp:"))
+    data.importer.condition.setText("noise:10")
+    bench.measure(partial(bench.press, "Import"))
+    bench.measure(partial(view.session.start, "Adding", "audit.names.lists:add_list", names, lane="files"))
+    for title in SCREENS:
+        if title != "Data":  # it is open already
+            yield title, partial(view.open, title)
+        for tabs in view.open(title).findChildren(QTabWidget):
+            for place in range(1, tabs.count()):
+                yield f"{title}: {tabs.tabText(place)}", partial(tabs.setCurrentIndex, place)
+    yield "Export of a PDF", partial(view.open("Report").export, sheet.with_name("report.pdf"))
+
+
+def screens(sheet: Path, sizes: list[int], folder: Path) -> None:
+    from benchmarks.scoring import repeated
+
+    cells: dict[str, list[str]] = {}
+    for clips in sizes:
+        bench = Bench(folder / f"{clips}.audit")
+        for step, work in steps(bench, repeated(sheet, folder / "sheet.csv", clips)):
+            seconds, stall = bench.measure(work)
+            cells.setdefault(step, []).append(f"{seconds:.2f} | {1000 * stall:.0f}")
+        bench.window.close()
+    print("| Step |" + "".join(f" {clips:,} clips, s | Stall, ms |" for clips in sizes))
+    print("| --- |" + " ---: | ---: |" * len(sizes))
+    for step, own in cells.items():
+        print(f"| {step} | {' | '.join(own)} |")
 
 
 def audit(sources: list[Path], models: list[str], project: Path) -> None:
@@ -168,8 +227,9 @@ def audit(sources: list[Path], models: list[str], project: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("part", choices=("answers", "audit"))
+    parser.add_argument("part", choices=("answers", "screens", "audit"))
     parser.add_argument("sources", type=Path, nargs="+")
+    parser.add_argument("--clips", type=int, nargs="+", default=[2000, 20_000])
     parser.add_argument("--model", nargs="+", default=["openai/whisper-tiny"])
     parser.add_argument("--keep", type=Path, help="save the audit here")
     options = parser.parse_args()
@@ -181,6 +241,8 @@ def main() -> None:
         theme.restore()
         if options.part == "answers":
             answers(options.sources[0], Path(folder))
+        elif options.part == "screens":
+            screens(options.sources[0], options.clips, Path(folder))
         else:
             audit(options.sources, options.model, options.keep or Path(folder, "study.audit"))
 
