@@ -29,12 +29,14 @@ def chance_distances(
     measure = attrgetter("excess" if only_higher else "distance")
     plans = [_plan(*cells.sides(group, reference)) for group in groups]
     to_permute = [group for group, (permute, _) in zip(groups, plans, strict=True) if permute]
-    permuted = map(measure, permuted_contrasts(cells, to_permute, reference))
-    for group, (permute, flip) in zip(groups, plans, strict=True):
+    permuted = map(measure, _permuted_contrasts(cells, to_permute, reference))
+    to_flip = [group for group, (_, flip) in zip(groups, plans, strict=True) if flip]
+    flipped = map(measure, _flipped_contrasts(cells, to_flip, reference))
+    for permute, flip in plans:
         if not flip:
             yield next(permuted)
             continue
-        distances = measure(_flipped_contrast(*cells.sides(group, reference)))
+        distances = next(flipped)
         if permute:
             order = np.argsort(distances + _TIE_BREAK)
             distances[order] = np.maximum(distances[order], np.sort(next(permuted)))
@@ -49,7 +51,7 @@ def _plan(own: Floats, others: Floats) -> tuple[bool, bool]:
     return bool(few or not flip), bool(flip)
 
 
-def permuted_contrasts(cells: Cells, groups: Sequence[int], reference: int | None) -> Iterator[Contrast]:
+def _permuted_contrasts(cells: Cells, groups: Sequence[int], reference: int | None) -> Iterator[Contrast]:
     """Each group's contrast in every draw, with the label sets permuted between cells."""
     counts = moments(cells.counts[0], cells.counts[1])
     sets = [cells.members[group] for group in groups]
@@ -68,26 +70,35 @@ def permuted_contrasts(cells: Cells, groups: Sequence[int], reference: int | Non
         yield Contrast(Side.of(sums, len(members)), others, cross)
 
 
-def _flipped_contrast(own: Floats, others: Floats) -> Contrast:
-    """The contrast in every draw, with each speaker's errors mirrored about the pooled rate or left alone."""
-    rate = (own[0].sum() + others[0].sum()) / (own[1].sum() + others[1].sum())
-    w1, w0 = own[1], others[1]
-    x1, x0 = own[0] - rate * w1, others[0] - rate * w0
-    s1, s0, s11, s00, s10, s01 = flipped_sums(np.array([x1, x0, x1 * w1, x0 * w0, x1 * w0, x0 * w1]))
-
-    def side(x: Floats, counts: Floats, surplus: Floats, weighted: Floats) -> Side:
-        units, squares = counts[1].sum(), counts[1] @ counts[1]
-        sums = np.broadcast_arrays(
-            rate * units + surplus,
-            units,
-            x @ x + 2 * rate * weighted + rate * rate * squares,
-            weighted + rate * squares,
-            squares,
+def _flipped_contrasts(cells: Cells, groups: Sequence[int], reference: int | None) -> Iterator[Contrast]:
+    """Each group's contrast in every draw, with speakers' errors mirrored about the pooled rate at random."""
+    # A speaker outside a group adds the same to every group's others, so that is summed once.
+    nobody = np.zeros_like(cells.total)
+    _, outside = _surpluses(nobody, cells.total if reference is None else nobody)
+    outside_sums = flipped_sums(outside)
+    for group in groups:
+        own, others = cells.sides(group, reference)
+        rate, rows = _surpluses(own, others)
+        s1, s0, s11, s00, s10, s01 = flipped_sums(rows - outside) + outside_sums
+        both = own[1] @ others[1]
+        together = rows[0] @ rows[1] + rate * (s10 + s01) + rate * rate * both
+        yield Contrast(
+            _flipped_side(own, rate, rows[0], s1, s11),
+            _flipped_side(others, rate, rows[1], s0, s00),
+            (together, s10 + rate * both, s01 + rate * both, both),
         )
-        return Side.of(np.array(sums), np.count_nonzero(counts[2]))
 
-    both = w1 @ w0
-    cross = np.broadcast_arrays(
-        x1 @ x0 + rate * (s10 + s01) + rate * rate * both, s10 + rate * both, s01 + rate * both, both
-    )
-    return Contrast(side(x1, own, s1, s11), side(x0, others, s0, s00), np.array(cross))
+
+def _surpluses(own: Floats, others: Floats) -> tuple[float, Floats]:
+    """The pooled rate, and by speaker each side's errors beyond it: alone, and times each side's units."""
+    w1, w0 = own[1], others[1]
+    rate = (own[0].sum() + others[0].sum()) / max(w1.sum() + w0.sum(), 1)
+    x1, x0 = own[0] - rate * w1, others[0] - rate * w0
+    return rate, np.array([x1, x0, x1 * w1, x0 * w0, x1 * w0, x0 * w1])
+
+
+def _flipped_side(counts: Floats, rate: float, surplus: Floats, summed: Floats, weighted: Floats) -> Side:
+    units, squares = counts[1].sum(), counts[1] @ counts[1]
+    errors_squared = surplus @ surplus + 2 * rate * weighted + rate * rate * squares
+    sums = rate * units + summed, units, errors_squared, weighted + rate * squares, squares
+    return Side.of(sums, np.count_nonzero(counts[2]))

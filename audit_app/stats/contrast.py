@@ -1,10 +1,13 @@
 """The log ratio of two sides' rates and its speaker-clustered error, from a few sums."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from audit_app.stats.sample import Floats
+
+Sums = Floats | Sequence[Floats]
 
 
 def moments(errors: Floats, units: Floats) -> Floats:
@@ -27,7 +30,7 @@ class Side:
     weight: Floats  # turns a speaker's surplus of errors into a change in the log rate
 
     @classmethod
-    def of(cls, sums: Floats, speakers: int | np.integer | Floats) -> "Side":
+    def of(cls, sums: Sums, speakers: int | np.integer | Floats) -> "Side":
         errors, units = sums[0], np.maximum(sums[1], 0.5)
         rate = errors / units
         scatter = np.maximum(sums[2] - 2 * rate * sums[3] + rate * rate * sums[4], 0)
@@ -42,7 +45,7 @@ class Side:
 class Contrast:
     own: Side
     others: Side
-    cross: Floats | None = None
+    cross: Sums | None = None
 
     @classmethod
     def of(cls, own: Floats, others: Floats) -> "Contrast":

@@ -4,6 +4,7 @@ The draws depend only on the number of speakers, so every system, condition and 
 speakers meets the same ones.
 """
 
+import math
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
@@ -16,6 +17,11 @@ SEED = 20_240_229
 _SIDE = 100
 DRAWS = _SIDE * _SIDE
 _BLOCK = 4_000_000  # numbers held at once
+_LARGEST_QUICK_FACTOR = 31
+
+# Once it has freed one large block, glibc reuses memory. Until then it fetches every array of draws from
+# the system afresh, which takes a third of a test's time.
+np.empty(_BLOCK)
 
 
 @lru_cache(maxsize=8)
@@ -39,11 +45,24 @@ def permuted_sums(counts: Floats, sets: Sequence[Ints]) -> Iterator[Floats]:
     """
     rows, size = counts.shape
     label_seats, count_seats = _seatings(size)
-    spectrum = np.fft.rfft(counts.take(count_seats, axis=1))
+    ring = _unrolled(size)
+    spectrum = np.fft.rfft(counts.take(count_seats[:, ring], axis=1))
     for members in sets:
         labels = np.bincount(members, minlength=size)[label_seats]
-        sums = np.fft.irfft(spectrum * np.fft.rfft(labels), size)
-        yield np.rint(sums.reshape(rows, -1)[:, :DRAWS])
+        sums = np.fft.irfft(spectrum * np.fft.rfft(labels, len(ring)), len(ring))
+        yield np.rint(sums[:, :, :size]).reshape(rows, -1)[:, :DRAWS]
+
+
+def _unrolled(size: int) -> Ints:
+    """A ring's seats, repeated up to a length that gives the same sums and is quick to transform.
+
+    A length with a large prime factor takes up to twenty times as long as one without.
+    """
+    if pow(math.factorial(_LARGEST_QUICK_FACTOR), size, size) == 0:
+        return np.arange(size)
+    turns = min(size, DRAWS)
+    length = min(odd << ((size + turns) // odd).bit_length() for odd in (1, 3, 5, 9, 15, 25))
+    return np.r_[:turns, turns - length : 0] % size
 
 
 def flipped_sums(values: Floats) -> Floats:
