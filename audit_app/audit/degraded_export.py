@@ -3,6 +3,8 @@
 import csv
 import re
 from collections.abc import Iterator
+from contextlib import ExitStack
+from functools import cache
 from pathlib import Path
 
 from audit_app.audio.degraded import fingerprint
@@ -29,37 +31,40 @@ def export_audio(study: Study, folder: Path, scope: Scope, monitor: Monitor) -> 
     try:
         for dataset in study.clips.datasets:
             own = [clip for clip in found.values() if clip.dataset_id == dataset.id]
-            for condition in conditions if own else ():
-                place = (
-                    folder / _file_name(dataset.name, dataset.id) / _file_name(condition.name, condition.id)
-                )
-                for failure in _write(study, own, condition, place):
-                    done += 1
-                    notes += [failure] if failure else []
-                    monitor.report("Writing audio", done, total)
+            for failure in _write(study, own, conditions, folder / _file_name(dataset.name, dataset.id)):
+                done += 1
+                notes += [failure] if failure else []
+                monitor.report("Writing audio", done, total)
     except OSError as error:
         raise AuditError(f"{error.filename or folder} cannot be written: {error.strerror}.") from error
     return [f"Wrote {counted(total - len(notes), 'file')} under {folder}.", *dict.fromkeys(notes)]
 
 
-def _write(study: Study, own: list[Clip], condition: StoredCondition, place: Path) -> Iterator[str]:
-    """For each clip, why it could not be written, or nothing."""
-    place.mkdir(parents=True, exist_ok=True)
-    with (place / MANIFEST).open("w", encoding="utf-8", newline="") as file:
-        manifest = csv.writer(file)
-        manifest.writerow(["id", "audio", "language", "condition", "fingerprint"])
+def _write(study: Study, own: list[Clip], conditions: list[StoredCondition], folder: Path) -> Iterator[str]:
+    """For each clip under each condition, why it could not be written, or nothing."""
+    with ExitStack() as files:
+        outputs = []
+        for condition in conditions if own else ():
+            place = folder / _file_name(condition.name, condition.id)
+            place.mkdir(parents=True, exist_ok=True)
+            manifest = csv.writer(
+                files.enter_context((place / MANIFEST).open("w", encoding="utf-8", newline=""))
+            )
+            manifest.writerow(["id", "audio", "language", "condition", "fingerprint"])
+            outputs.append((condition, place, manifest))
         for clip in own:
             source = clip.source(study.database)
             assert source and clip.id
-            try:
-                samples = condition.recipe.apply(source.load(), source.seed).samples
-            except AudioError as error:
-                yield f"Left out: {error}"
-                continue
-            name = f"{_file_name(clip.name, clip.id)}.wav"
-            write_wav(place / name, samples)
-            manifest.writerow([clip.name, name, clip.language, condition.name, fingerprint(samples)])
-            yield ""
+            load, name = cache(source.load), f"{_file_name(clip.name, clip.id)}.wav"
+            for condition, place, manifest in outputs:
+                try:
+                    samples = condition.recipe.apply(load(), source.seed).samples
+                except AudioError as error:
+                    yield f"Left out: {error}"
+                    continue
+                write_wav(place / name, samples)
+                manifest.writerow([clip.name, name, clip.language, condition.name, fingerprint(samples)])
+                yield ""
 
 
 def _file_name(name: str, number: int) -> str:
