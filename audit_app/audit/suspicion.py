@@ -177,19 +177,8 @@ def _judge_clip(
             for place, other in units.items()
             if place != column and systems[place].id in allowed[column]
         ]
-        found = suspect(
-            Evidence(
-                expected,
-                units[column],
-                text,
-                language,
-                scorer.unit,
-                others,
-                seconds,
-                silent or 0.0,
-                bool(hit_limit),
-            )
-        )
+        audio = seconds, silent or 0.0, bool(hit_limit)
+        found = suspect(Evidence(expected, units[column], text, language, others, *audio))
         bits = sum(1 << bit for bit, name in enumerate(SIGNALS) if name in found.signals) if found else 0
         values[2 * column : 2 * column + 2] = bits, round(found.score * SCORE_SCALE) if found else 0
     if is_clean and len(units) > 1 and not study.clips.alternations[position]:

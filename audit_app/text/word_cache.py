@@ -1,23 +1,23 @@
-"""Texts repeat a small vocabulary, so a rule that reads one word need run only once for each."""
+"""Words and whole texts repeat, so a rule need run only once for each."""
 
 from collections.abc import Callable
 
-_MOST_WORDS = 200_000
-_LONGEST_WORD = 64
+_MOST_BYTES = 32_000_000
+_BYTES_PER_ENTRY = 150
 
 
 class WordCache(dict[str, str]):
-    """`cache[word]` is `rewrite(word)`. A plain dict lookup is twice as fast as `lru_cache`."""
+    """`cache[words]` is `rewrite(words)`. A plain dict lookup is twice as fast as `lru_cache`."""
 
     def __init__(self, rewrite: Callable[[str], str]) -> None:
-        self._rewrite = rewrite
+        self._rewrite, self._bytes = rewrite, 0
 
-    def __missing__(self, word: str) -> str:
-        rewritten = self._rewrite(word)
-        if len(word) <= _LONGEST_WORD:
-            if len(self) >= _MOST_WORDS:
-                self.clear()
-            self[word] = rewritten
+    def __missing__(self, words: str) -> str:
+        if self._bytes > _MOST_BYTES:
+            self.clear()
+            self._bytes = 0
+        rewritten = self[words] = self._rewrite(words)
+        self._bytes += len(words) + len(rewritten) + _BYTES_PER_ENTRY
         return rewritten
 
     def rewrite_each(self, text: str) -> str:

@@ -44,13 +44,12 @@ _REPEATED_CHARACTERS = re.compile(r"(\S.{0,11}?)\1{9}")
 
 
 class Evidence(NamedTuple):
-    """What is known of one transcript. `reference`, `hypothesis` and `others` are normalised units."""
+    """What is known of one transcript. Its lists hold normalised units, the language's default ones."""
 
     reference: list[str]
     hypothesis: list[str]
     raw: str  # the transcript as the system wrote it
     language: str
-    unit: str
     others: Sequence[list[str]] = ()  # other systems on the same audio
     seconds: float | None = None  # the length of the audio that was scored
     silent_seconds: float = 0.0  # how much of that is inserted silence or masked
@@ -67,7 +66,6 @@ class Suspicion(NamedTuple):
 def suspect(evidence: Evidence) -> Suspicion | None:
     """None for an ordinary transcript. Unsupported words alone are a mishearing, and raise no flag."""
     fired = {"token-limit"} if evidence.hit_token_limit else set()
-    evidence = _in_natural_units(evidence)
     if evidence.hypothesis != evidence.reference:
         fired.update(_signals(evidence))
     if _loops_out_of_sight(evidence):
@@ -79,19 +77,6 @@ def suspect(evidence: Evidence) -> Suspicion | None:
     extra = len(evidence.hypothesis) - LCSseq.similarity(evidence.reference, evidence.hypothesis)
     doubt = math.prod(1 - _WEIGHTS[name] for name in signals) * (1 - 0.3 * extra / (extra + 10))
     return Suspicion(1 - doubt, signals)
-
-
-def _in_natural_units(evidence: Evidence) -> Evidence:
-    """Words, or characters where the language has no spaces, whichever unit the auditor scores by."""
-    unspaced = written_without_spaces(evidence.language)
-    if unspaced == (evidence.unit == "char"):
-        return evidence
-    reference, hypothesis, *others = (
-        list("".join(units)) if unspaced else "".join(units).split()
-        for units in (evidence.reference, evidence.hypothesis, *evidence.others)
-    )
-    unit = "char" if unspaced else "word"
-    return evidence._replace(reference=reference, hypothesis=hypothesis, others=others, unit=unit)
 
 
 def _is_number(units: list[str]) -> bool:
@@ -109,7 +94,8 @@ def _signals(evidence: Evidence) -> Iterator[str]:
     if not new and surplus < _FEWEST_ADDED_OVER_SILENCE:
         return
 
-    space, per_word = (" ", 1) if evidence.unit == "word" else ("", _characters_per_word(evidence.language))
+    unspaced = written_without_spaces(evidence.language)
+    space, per_word = ("", _characters_per_word(evidence.language)) if unspaced else (" ", 1)
     said, heard = space.join(reference), space.join(hypothesis)
     if has_stock_phrase(reference, hypothesis, evidence.language):
         yield "stock-phrase"

@@ -55,7 +55,6 @@ class Sorter:
     ) -> Iterator[Confusion]:
         """`named` holds the places in the reference that are part of a name."""
         blocks = [(b.a, b.b, b.size) for b in Levenshtein.editops(reference, heard).as_matching_blocks()]
-        scripts = _scripts(reference)
         for stretch in stretches(blocks):
             # Each unit of the reference is one error. So is each that the transcript has beyond them.
             surplus = max(0, (stretch.heard_end - stretch.heard_start) - (stretch.end - stretch.start))
@@ -65,17 +64,19 @@ class Sorter:
                 surplus -= added
                 if said or added:
                     is_name = any(place in named for place in range(piece.start, piece.end))
-                    kind = self._kind(said, written, is_name, scripts)
+                    kind = self._kind(said, written, is_name, reference)
                     yield Confusion(" ".join(said), " ".join(written), kind, len(said) + added)
 
-    def _kind(self, said: Sequence[str], heard: Sequence[str], is_name: bool, scripts: set[str]) -> str:
+    def _kind(
+        self, said: Sequence[str], heard: Sequence[str], is_name: bool, reference: Sequence[str]
+    ) -> str:
         if said == heard:
             return "other"  # a right word out of place
         whole, written = "".join(said), "".join(heard)
         borrowed = self._loanwords.get(whole)
         if borrowed and borrowed == self._loanwords.get(written):
             return "loanword"
-        if scripts and not _scripts(heard) <= (_scripts(said) or scripts):
+        if _in_another_script(heard, said, reference):
             return "wrong script"
         if is_name:
             return "entity"
@@ -92,6 +93,8 @@ class Sorter:
             if whole == written and all(len(part) > 1 and self._vocabulary[part] > own for part in parts):
                 return "compound"
             return "words merged" if own else "word split"
+        if (whole + written).isascii():
+            return "near spelling"
         changed = (Counter(whole) - Counter(written)) + (Counter(written) - Counter(whole))
         rare = any(letter not in self._common and not letter.isascii() for letter in changed)
         return "rare character" if rare else "near spelling"
@@ -104,5 +107,13 @@ def _near(said: str, heard: str) -> bool:
     )
 
 
+def _in_another_script(heard: Sequence[str], said: Sequence[str], reference: Sequence[str]) -> bool:
+    """Than the words in their place or, if those have no letters, than the whole reference."""
+    if "".join((*heard, *reference)).isascii():
+        return False
+    expected = _scripts(said) or _scripts(reference)
+    return bool(expected) and not _scripts(heard) <= expected
+
+
 def _scripts(units: Sequence[str]) -> set[str]:
-    return {script for letter in set("".join(units)) if (script := script_of(letter))}
+    return set(filter(None, map(script_of, set("".join(units)))))

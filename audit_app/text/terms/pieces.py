@@ -62,21 +62,28 @@ def _shapes(said: tuple[str, ...], heard: tuple[str, ...], widest: int) -> list[
     if not said or not heard:
         return [(1, 0)] * len(said) + [(0, 1)] * len(heard)
     wide = range(2, widest + 1)
-    moves = [(1, 1), (1, 0), (0, 1), *((1, many) for many in wide), *((many, 1) for many in wide)]
-    left, right = [LATIN[word] for word in said], [LATIN[word] for word in heard]
+    moves = [
+        (taken, given, _COST_OF_A_BREAK * abs(taken - given) * (1 if taken and given else 0.5))
+        for taken, given in [
+            (1, 1),
+            (1, 0),
+            (0, 1),
+            *((1, many) for many in wide),
+            *((many, 1) for many in wide),
+        ]
+    ]
+    left, right = _endings(said, widest), _endings(heard, widest)
     best: dict[tuple[int, int], tuple[float, tuple[int, int]]] = {(0, 0): (0.0, (0, 0))}
     for at in range(len(said) + 1):
         for heard_at in range(not at, len(heard) + 1):
             best[at, heard_at] = min(
                 (
                     best[at - taken, heard_at - given][0]
-                    + Levenshtein.distance(
-                        "".join(left[at - taken : at]), "".join(right[heard_at - given : heard_at])
-                    )
-                    + _COST_OF_A_BREAK * abs(taken - given) * (1 if taken and given else 0.5),
+                    + Levenshtein.distance(left[at][taken], right[heard_at][given])
+                    + for_breaks,
                     (taken, given),
                 )
-                for taken, given in moves
+                for taken, given, for_breaks in moves
                 if taken <= at and given <= heard_at
             )
     shapes, at, heard_at = [], len(said), len(heard)
@@ -84,3 +91,12 @@ def _shapes(said: tuple[str, ...], heard: tuple[str, ...], widest: int) -> list[
         shapes.append(shape := best[at, heard_at][1])
         at, heard_at = at - shape[0], heard_at - shape[1]
     return shapes[::-1]
+
+
+def _endings(words: tuple[str, ...], widest: int) -> list[list[str]]:
+    """At `[end][count]`, the letters of the `count` words before `end`."""
+    latin = [LATIN[word] for word in words]
+    return [
+        ["".join(latin[end - count : end]) for count in range(min(end, widest) + 1)]
+        for end in range(len(words) + 1)
+    ]

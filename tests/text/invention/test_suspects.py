@@ -13,15 +13,12 @@ SAID = "The committee will meet again on Thursday to discuss the budget."
 INVENTED = "I love playing football with my little brother."
 
 
-def judge(reference, raw, language="en", unit=None, others=(), **facts):
-    scorer = Scorer("standard", language, unit)
+def judge(reference, raw, language="en", others=(), **facts):
+    scorer = Scorer("standard", language)
     others = [scorer.units(text) for text in others]
-    return suspect(
-        Evidence(scorer.units(reference), scorer.units(raw), raw, language, scorer.unit, others, **facts)
-    )
+    return suspect(Evidence(scorer.units(reference), scorer.units(raw), raw, language, others, **facts))
 
 
-@pytest.mark.parametrize("unit", ["word", "char"])
 @pytest.mark.parametrize(
     ("signal", "reference", "transcript", "facts"),
     [
@@ -49,8 +46,8 @@ def judge(reference, raw, language="en", unit=None, others=(), **facts):
         ("sounds-unlike", "今天天气很好我们去公园", "他的哥哥不喜欢吃苹果", {"language": "zh"}),
     ],
 )
-def test_a_signal_fires(signal, reference, transcript, facts, unit):
-    assert signal in judge(reference, transcript, unit=unit, **facts).signals
+def test_a_signal_fires(signal, reference, transcript, facts):
+    assert signal in judge(reference, transcript, **facts).signals
 
 
 @pytest.mark.parametrize(
@@ -87,9 +84,9 @@ def test_more_signals_rank_higher():
     assert loop.score > judge(SAID, SAID + " Please subscribe.").score > judge(SAID, INVENTED).score
 
 
-@given(st.text(), st.text(), st.sampled_from(["en", "zh", "th", "hi"]), st.sampled_from(["word", "char"]))
-def test_any_text_can_be_judged(reference, transcript, language, unit):
-    found = judge(reference, transcript, language, unit, seconds=1.0, silent_seconds=1.0)
+@given(st.text(), st.text(), st.sampled_from(["en", "zh", "th", "hi"]))
+def test_any_text_can_be_judged(reference, transcript, language):
+    found = judge(reference, transcript, language, seconds=1.0, silent_seconds=1.0)
     assert found is None or (0 < found.score <= 1 and found.signals and set(found.signals) <= set(SIGNALS))
 
 
@@ -102,7 +99,7 @@ def test_artie_is_rarely_flagged_and_mishearing_an_accent_is_not_invention(corpo
         heard = {name: units(row[name]) for name in row if name.startswith("hyp:")}
         for system, words in heard.items():
             others = [] if alone else [heard[other] for other in heard if other != system]
-            flagged = suspect(Evidence(reference, words, row[system], "en", "word", others)) is not None
+            flagged = suspect(Evidence(reference, words, row[system], "en", others)) is not None
             unsupported = sum(word not in set(reference).union(*others) for word in words)
             records.append((system, row["accent"], 0 < len(words) <= 2 * unsupported, flagged))
     table = pd.DataFrame(records, columns=["system", "accent", "misheard", "flagged"])
@@ -120,7 +117,7 @@ def test_most_unrelated_sentences_no_longer_than_the_reference_are_caught(corpor
     sentences = [units(row["reference"]) for row in corpora[corpus]]
     pairs = [random.Random(seed).sample(sentences, 2) for seed in range(4000)]
     caught = [
-        suspect(Evidence(said, heard, " ".join(heard), "en", "word")) is not None
+        suspect(Evidence(said, heard, " ".join(heard), "en")) is not None
         for said, heard in pairs
         if 4 <= len(heard) <= len(said) and heard != said
     ]
