@@ -1,12 +1,11 @@
 """The commands, and the exit status of each way that one can end."""
 
 import sys
-from importlib.metadata import version
 from typing import Annotated
 
 import typer
 
-from audit_app.cli import editing, fixes, loading, models, names, reading, reporting, upkeep
+from audit_app.cli import editing, fixes, fixing, loading, models, names, reading, reporting, upkeep
 from audit_app.cli.output import tell
 from audit_app.errors import AuditError
 
@@ -18,12 +17,14 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for module in (loading, models, reading, reporting, names, fixes, editing, upkeep):
+for module in (loading, models, reading, reporting, names, fixing, fixes, editing, upkeep):
     app.add_typer(module.app)
 
 
 def _print_version(wanted: bool) -> None:
     if wanted:
+        from importlib.metadata import version
+
         print(f"Fair Hearing {version('fair-hearing')}")
         raise typer.Exit
 

@@ -20,29 +20,29 @@ Dataset = Annotated[str | None, typer.Option(help="Needed where datasets share a
 
 
 @contextmanager
-def _editor(project: Path) -> Iterator["Editor"]:
+def editor_of(project: Path) -> Iterator["Editor"]:
     from audit_app.audit.editing import Editor
 
     with opened(project) as workspace:
         yield Editor(workspace.study())
 
 
-def _done(action: int) -> None:
+def tell_saved(action: int) -> None:
     tell(f"Saved as edit {action}.")
 
 
 @app.command(rich_help_panel=PANEL)
 def correct(project: Project, clip: str, text: str, reason: Reason = "", dataset: Dataset = None) -> None:
     """Correct a clip's reference, which rescores every system."""
-    with _editor(project) as editor:
-        _done(editor.correct(clip, text, reason, dataset))
+    with editor_of(project) as editor:
+        tell_saved(editor.correct(clip, text, reason, dataset))
 
 
 @app.command(rich_help_panel=PANEL)
 def exclude(project: Project, clip: str, reason: Reason, dataset: Dataset = None) -> None:
     """Leave a clip out of every figure but the ledger."""
-    with _editor(project) as editor:
-        _done(editor.exclude(clip, reason, dataset))
+    with editor_of(project) as editor:
+        tell_saved(editor.exclude(clip, reason, dataset))
 
 
 @app.command(rich_help_panel=PANEL)
@@ -54,8 +54,8 @@ def merge(
     reason: Reason = "",
 ) -> None:
     """Rename a group, or join several."""
-    with _editor(project) as editor:
-        _done(editor.merge(axis, groups, into, reason))
+    with editor_of(project) as editor:
+        tell_saved(editor.merge(axis, groups, into, reason))
 
 
 @app.command(rich_help_panel=PANEL)
@@ -63,8 +63,8 @@ def label(
     project: Project, speaker: str, axis: str, group: str, reason: Reason = "", dataset: Dataset = None
 ) -> None:
     """Set a speaker's label. An empty group takes it away."""
-    with _editor(project) as editor:
-        _done(editor.label(speaker, axis, group, reason, dataset))
+    with editor_of(project) as editor:
+        tell_saved(editor.label(speaker, axis, group, reason, dataset))
 
 
 @app.command(rich_help_panel=PANEL, context_settings={"ignore_unknown_options": True})
@@ -76,8 +76,8 @@ def bins(
     ] = None,
 ) -> None:
     """Set the bins of an axis that holds numbers."""
-    with _editor(project) as editor:
-        _done(editor.bins(axis, edges or ()))
+    with editor_of(project) as editor:
+        tell_saved(editor.bins(axis, edges or ()))
 
 
 @app.command(rich_help_panel=PANEL)
@@ -96,14 +96,14 @@ def review(
     dataset: Dataset = None,
 ) -> None:
     """Label a transcript that you have listened to."""
-    with _editor(project) as editor:
-        _done(editor.review(clip, system, condition, label, reviewer, harm, note, sampled, dataset))
+    with editor_of(project) as editor:
+        tell_saved(editor.review(clip, system, condition, label, reviewer, harm, note, sampled, dataset))
 
 
 @app.command(rich_help_panel=PANEL)
 def ask(project: Project, axes: Annotated[list[str] | None, typer.Argument()] = None) -> None:
     """Name the axes that are your main questions, before you look. With none, clear them."""
-    with _editor(project) as editor:
+    with editor_of(project) as editor:
         editor.ask(axes or ())
     tell("The main questions are saved." if axes else "There are no main questions now.")
 
@@ -113,5 +113,5 @@ def undo(
     project: Project, edit: Annotated[int | None, typer.Argument(help="Default: the last.")] = None
 ) -> None:
     """Take back an edit."""
-    with _editor(project) as editor:
+    with editor_of(project) as editor:
         tell(f"Undid edit {editor.undo(edit)}.")

@@ -1,14 +1,14 @@
 """The commands for names, critical terms and kinds of error."""
 
 from pathlib import Path
-from pkgutil import resolve_name
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from audit_app.audit.selection import Selection
-from audit_app.cli.options import Datasets, Format, Printed, Project, opened, several, with_selection
-from audit_app.cli.output import progress, show, tell
+from audit_app.cli.asking import answer, print_answer
+from audit_app.cli.options import Datasets, Format, Printed, Project, several, with_selection
+from audit_app.cli.output import progress, tell
 from audit_app.errors import AuditError
 from audit_app.text.terms.entities import DEFAULT_TAGGER, TAGGERS
 
@@ -26,11 +26,6 @@ Pair = Annotated[
 ]
 
 
-def _ask(project: Path, answer: str, *arguments: object) -> Any:
-    with opened(project) as workspace:
-        return resolve_name(f"audit_app.audit.names.{answer}")(workspace.study(), *arguments)
-
-
 @app.command(rich_help_panel=PANEL)
 def tag(
     project: Project,
@@ -41,7 +36,7 @@ def tag(
 ) -> None:
     """Find people, places and organisations in the references. It does only what is missing."""
     with progress() as monitor:
-        summary = _ask(project, "tagging:tag", model, monitor, dataset or ())
+        summary = answer(project, "names.tagging:tag", model, monitor, dataset or ())
     tell(summary)
 
 
@@ -53,8 +48,8 @@ def entities(
 ) -> None:
     """The sources of entities, and how far their slices agree."""
     if use is not None:
-        _ask(project, "sources:use_source", use)
-    show(_ask(project, "sources:entity_sources"), format)
+        answer(project, "names.sources:use_source", use)
+    print_answer(project, "names.sources:entity_sources", format)
 
 
 @app.command(rich_help_panel=PANEL)
@@ -74,10 +69,10 @@ def lists(
 ) -> None:
     """Your lists of names and critical terms."""
     if remove is not None:
-        _ask(project, "lists:remove_list", remove)
+        answer(project, "names.lists:remove_list", remove)
     if add is not None:
-        tell(_ask(project, "lists:add_list", add, kind, name, encoding))
-    show(_ask(project, "lists:lists"), format)
+        tell(answer(project, "names.lists:add_list", add, kind, name, encoding))
+    print_answer(project, "names.lists:lists", format)
 
 
 @app.command(rich_help_panel=PANEL)
@@ -91,15 +86,15 @@ def names(
     format: Printed = Format.table,
 ) -> None:
     """The share of names and critical terms that are exactly right."""
-    answer = "shares:compare_shares" if pair else "shares:shares"
-    show(_ask(project, answer, selection, *pair or (), by or (), of), format)
+    question = "names.shares:compare_shares" if pair else "names.shares:shares"
+    print_answer(project, question, format, selection, *pair or (), by or (), of)
 
 
 @app.command(rich_help_panel=PANEL)
 @with_selection
 def became(project: Project, selection: Selection, of: Of = None, format: Printed = Format.table) -> None:
     """What each name became, with the ids of its clips."""
-    show(_ask(project, "shares:became", selection, of), format)
+    print_answer(project, "names.shares:became", format, selection, of)
 
 
 @app.command(rich_help_panel=PANEL)
@@ -108,10 +103,8 @@ def kinds(
     project: Project, selection: Selection, by: By = None, pair: Pair = None, format: Printed = Format.table
 ) -> None:
     """Errors by kind: split words, loanwords, the wrong script, numbers and more."""
-    show(
-        _ask(project, "kinds:compare_kinds" if pair else "kinds:kinds", selection, *pair or (), by or ()),
-        format,
-    )
+    question = "names.kinds:compare_kinds" if pair else "names.kinds:kinds"
+    print_answer(project, question, format, selection, *pair or (), by or ())
 
 
 @app.command(rich_help_panel=PANEL)
@@ -125,7 +118,7 @@ def confusions(
     format: Printed = Format.table,
 ) -> None:
     """The commonest confusions, with the ids of their clips."""
-    show(_ask(project, "kinds:confusions", selection, by or (), top, kind), format)
+    print_answer(project, "names.kinds:confusions", format, selection, by or (), top, kind)
 
 
 @app.command(rich_help_panel=PANEL)
@@ -141,10 +134,12 @@ def templates(
     if set(accept or ()) & set(reject or ()):
         raise AuditError("A template is either accepted or rejected. Choose one.")
     if accept or text is not None:
-        _ask(project, "prompts:vet", accept or (), "accepted", text)
+        answer(project, "names.prompts:vet", accept or (), "accepted", text)
     if reject:
-        _ask(project, "prompts:vet", reject, "rejected")
-    show(_ask(project, "prompts:templates", status or ("accepted" if accept or reject else None)), format)
+        answer(project, "names.prompts:vet", reject, "rejected")
+    print_answer(
+        project, "names.prompts:templates", format, status or ("accepted" if accept or reject else None)
+    )
 
 
 @app.command(rich_help_panel=PANEL)
@@ -158,11 +153,11 @@ def prompts(
 ) -> None:
     """Sentences to record, with names from your lists."""
     if fill is not None:
-        tell(_ask(project, "prompts:fill", fill, seed))
-    show(_ask(project, "prompts:prompts"), format)
+        tell(answer(project, "names.prompts:fill", fill, seed))
+    print_answer(project, "names.prompts:prompts", format)
 
 
 @app.command(rich_help_panel=PANEL)
 def recordings(project: Project, format: Printed = Format.table) -> None:
     """The clips that were recorded here, with their speakers' consent."""
-    show(_ask(project, "recording:recordings"), format)
+    print_answer(project, "names.recording:recordings", format)

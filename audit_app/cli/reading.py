@@ -1,98 +1,70 @@
 """The commands that print results."""
 
-from pathlib import Path
-from pkgutil import resolve_name
 from typing import Annotated
 
 import typer
 
 from audit_app.audit.selection import Selection
-from audit_app.audit.table import Table
-from audit_app.cli.options import By, Format, Printed, Project, opened, with_selection
-from audit_app.cli.output import show, show_sentences
+from audit_app.cli.asking import print_answer
+from audit_app.cli.options import By, Format, Printed, Project, with_selection
 
 CHECK_FAILED = 1
 RESULTS, SCRUTINY, CONTENTS = "Results", "Scrutiny", "What the project holds"
 app = typer.Typer()
 
-# Each answer is named, not imported, so that a command loads only what it needs.
-_BY_AXIS = (
-    ("groups", "groups:groups", RESULTS, "Error rates by group, with intervals, ratios and verdicts."),
-    (
-        "gaps",
-        "gaps:gaps",
-        RESULTS,
-        "Worst group over best (MMR), its level by chance, and its amplification.",
-    ),
-    ("insertions", "invention:insertions", RESULTS, "Inserted words by type."),
-    (
-        "hallucinations",
-        "invention:hallucinations",
-        RESULTS,
-        "Suspected and confirmed hallucinations, by group.",
-    ),
-    ("adjusted", "scrutiny:adjusted", SCRUTINY, "Ratios adjusted for other labels, duration and noise."),
-    (
-        "sensitivity",
-        "scrutiny:sensitivity",
-        SCRUTINY,
-        "Verdicts that rest on a normaliser, a speaker or loops.",
-    ),
-    ("discover", "scrutiny:subgroups", SCRUTINY, "The worst-served intersections of up to three labels."),
-    ("literature", "scrutiny:literature_methods", SCRUTINY, "Published clip-level methods, beside ours."),
-    ("ledger", "ledger:ledger", SCRUTINY, "How many clips were scored, excluded, failed or not run."),
-    ("people", "inventory:people", CONTENTS, "Clips and speakers in each group."),
-)
-_OF_SELECTION = (
-    ("suspects", "review:suspects", RESULTS, "Suspected hallucinations and suspect references, ranked."),
-    ("left-out", "ledger:left_out", SCRUTINY, "Each excluded or failed clip, with the reason."),
-)
-_OF_PROJECT = (
-    ("datasets", "inventory:datasets", CONTENTS, "The datasets and their sizes."),
-    ("systems", "inventory:systems", CONTENTS, "The systems, with their revisions and speeds."),
-    ("edits", "editing:edit_log", CONTENTS, "The log of edits and reviews."),
-    ("agreement", "review:agreement", CONTENTS, "How far each two reviewers agree."),
-)
 
-
-def _print(project: Path, answer: str, format: Format, *arguments: object) -> Table:
-    with opened(project) as workspace:
-        table = resolve_name(f"audit_app.audit.{answer}")(workspace.study(), *arguments)
-        if "sentence" in table.fields and format == Format.table:
-            show_sentences(table)
-        else:
-            show(table, format)
-    return table
-
-
-@app.command(rich_help_panel=RESULTS)
-@with_selection
-def findings(project: Project, selection: Selection, by: By = None, format: Printed = Format.table) -> None:
-    """What the audit shows, in sentences, and what it could not judge."""
-    _print(project, "findings.listing:findings", format, selection, by or ())
-
-
-def _add(name: str, answer: str, panel: str, help: str) -> None:
+def _by_axis(name: str, question: str, panel: str, help: str) -> None:
+    @app.command(name, help=help, rich_help_panel=panel)
     @with_selection
-    def by_axis(
+    def command(
         project: Project, selection: Selection, by: By = None, format: Printed = Format.table
     ) -> None:
-        _print(project, answer, format, selection, by or ())
+        print_answer(project, question, format, selection, by or ())
 
+
+def _of_selection(name: str, question: str, panel: str, help: str) -> None:
+    @app.command(name, help=help, rich_help_panel=panel)
     @with_selection
-    def of_selection(project: Project, selection: Selection, format: Printed = Format.table) -> None:
-        _print(project, answer, format, selection)
-
-    def of_project(project: Project, format: Printed = Format.table) -> None:
-        _print(project, answer, format)
-
-    entry = name, answer, panel, help
-    command = by_axis if entry in _BY_AXIS else of_selection if entry in _OF_SELECTION else of_project
-    app.command(name, help=help, rich_help_panel=panel)(command)
+    def command(project: Project, selection: Selection, format: Printed = Format.table) -> None:
+        print_answer(project, question, format, selection)
 
 
-for _entry in (*_BY_AXIS, *_OF_SELECTION, *_OF_PROJECT):
-    _add(*_entry)
+def _of_project(name: str, question: str, help: str) -> None:
+    @app.command(name, help=help, rich_help_panel=CONTENTS)
+    def command(project: Project, format: Printed = Format.table) -> None:
+        print_answer(project, question, format)
+
+
+_by_axis(
+    "findings",
+    "findings.listing:findings",
+    RESULTS,
+    "What the audit shows, in sentences, and what it could not judge.",
+)
+_by_axis("groups", "groups:groups", RESULTS, "Error rates by group, with intervals, ratios and verdicts.")
+_by_axis(
+    "gaps", "gaps:gaps", RESULTS, "Worst group over best (MMR), its level by chance, and its amplification."
+)
+_by_axis("insertions", "invention:insertions", RESULTS, "Inserted words by type.")
+_by_axis(
+    "hallucinations", "invention:hallucinations", RESULTS, "Suspected and confirmed hallucinations, by group."
+)
+_by_axis("adjusted", "scrutiny:adjusted", SCRUTINY, "Ratios adjusted for other labels, duration and noise.")
+_by_axis(
+    "sensitivity", "scrutiny:sensitivity", SCRUTINY, "Verdicts that rest on a normaliser, a speaker or loops."
+)
+_by_axis("discover", "scrutiny:subgroups", SCRUTINY, "The worst-served intersections of up to three labels.")
+_by_axis("literature", "scrutiny:literature_methods", SCRUTINY, "Published clip-level methods, beside ours.")
+_by_axis("ledger", "ledger:ledger", SCRUTINY, "How many clips were scored, excluded, failed or not run.")
+_by_axis("people", "inventory:people", CONTENTS, "Clips and speakers in each group.")
+_of_selection(
+    "suspects", "review:suspects", RESULTS, "Suspected hallucinations and suspect references, ranked."
+)
+_of_selection("left-out", "ledger:left_out", SCRUTINY, "Each excluded or failed clip, with the reason.")
+_of_project("datasets", "inventory:datasets", "The datasets and their sizes.")
+_of_project("systems", "inventory:systems", "The systems, with their revisions and speeds.")
+_of_project("edits", "editing:edit_log", "The log of edits and reviews.")
+_of_project("agreement", "review:agreement", "How far each two reviewers agree.")
 
 
 @app.command(rich_help_panel=RESULTS)
@@ -106,7 +78,7 @@ def compare(
     format: Printed = Format.table,
 ) -> None:
     """Two systems on the clips that they share. The difference is B less A."""
-    _print(project, "comparison:compare", format, selection, first, second, by or ())
+    print_answer(project, "comparison:compare", format, selection, first, second, by or ())
 
 
 @app.command(rich_help_panel=RESULTS)
@@ -118,7 +90,7 @@ def clips(
     format: Printed = Format.table,
 ) -> None:
     """Each transcript beside its reference, with its counts and flags."""
-    _print(project, "cliplist:clips", format, selection, order)
+    print_answer(project, "cliplist:clips", format, selection, order)
 
 
 @app.command(rich_help_panel=RESULTS)
@@ -134,6 +106,6 @@ def check(
     format: Printed = Format.table,
 ) -> None:
     """A release gate. It exits with 1 on a breach that is shown, and lists what it could not judge."""
-    table = _print(project, "check:check", format, selection, by or (), max_ratio, max_rate)
+    table = print_answer(project, "check:check", format, selection, by or (), max_ratio, max_rate)
     if any(row["result"] == "breach" for row in table.rows):
         raise typer.Exit(CHECK_FAILED)

@@ -8,7 +8,8 @@ from typing import Annotated
 import typer
 
 from audit_app.audit.selection import Selection
-from audit_app.cli.editing import Dataset
+from audit_app.cli.asking import answer, print_answer
+from audit_app.cli.editing import Dataset, editor_of, tell_saved
 from audit_app.cli.loading import FAILED_CLIPS, Yes
 from audit_app.cli.options import By, Format, Printed, Project, opened, pairs, several, with_selection
 from audit_app.cli.output import progress, show, tell
@@ -72,10 +73,8 @@ def pin(
     dataset: Dataset = None,
 ) -> None:
     """Quote a clip's reference and transcript in the report."""
-    from audit_app.audit.editing import Editor
-
-    with opened(project) as workspace:
-        tell(f"Saved as edit {Editor(workspace.study()).pin(clip, system, condition, caption, dataset)}.")
+    with editor_of(project) as editor:
+        tell_saved(editor.pin(clip, system, condition, caption, dataset))
 
 
 @app.command(rich_help_panel=PANEL)
@@ -83,19 +82,14 @@ def unpin(
     project: Project, clip: str, system: System, condition: str = "clean", dataset: Dataset = None
 ) -> None:
     """Take an example out of the report."""
-    from audit_app.audit.editing import Editor
-
-    with opened(project) as workspace:
-        tell(f"Saved as edit {Editor(workspace.study()).unpin(clip, system, condition, dataset)}.")
+    with editor_of(project) as editor:
+        tell_saved(editor.unpin(clip, system, condition, dataset))
 
 
 @app.command(rich_help_panel=PANEL)
 def pins(project: Project, format: Printed = Format.table) -> None:
     """The pinned examples."""
-    from audit_app.audit.pins import pins
-
-    with opened(project) as workspace:
-        show(pins(workspace.study()), format)
+    print_answer(project, "pins:pins", format)
 
 
 @app.command(rich_help_panel=PANEL)
@@ -107,10 +101,7 @@ def recipe(
     by: By = None,
 ) -> None:
     """Write the data, systems, conditions, edits and settings as one file that can be replayed."""
-    from audit_app.audit.recipes.writing import write_recipe
-
-    with opened(project) as workspace:
-        tell(write_recipe(workspace.study(), selection, by or (), out))
+    tell(answer(project, "recipes.writing:write_recipe", selection, by or (), out))
 
 
 @app.command(rich_help_panel=PANEL)

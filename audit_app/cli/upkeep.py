@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from audit_app.cli.asking import answer
 from audit_app.cli.editing import Dataset
 from audit_app.cli.options import Format, Printed, Project, opened
 from audit_app.cli.output import progress, show, tell
@@ -18,30 +19,24 @@ Yes = Annotated[bool, typer.Option("--yes", help="Confirm it, since it cannot be
 @app.command(rich_help_panel=PANEL)
 def doctor(project: Project, format: Printed = Format.table) -> None:
     """Check the data: faulty or duplicate audio, overlong text, conflicting labels, thin groups."""
-    from audit_app.audit.upkeep.checking import data_check
-
-    with opened(project) as workspace, progress() as monitor:
-        table = data_check(workspace.study(), monitor)
+    with progress() as monitor:
+        table = answer(project, "upkeep.checking:data_check", monitor)
     show(table, format)
 
 
 @app.command(rich_help_panel=PANEL)
 def relink(project: Project, folder: Annotated[Path, typer.Argument(help="Where the audio is now.")]) -> None:
     """Find moved or renamed audio by its content."""
-    from audit_app.audit.upkeep import relinking
-
-    with opened(project) as workspace, progress() as monitor:
-        outcome = relinking.relink(workspace.study(), folder, monitor)
+    with progress() as monitor:
+        outcome = answer(project, "upkeep.relinking:relink", folder, monitor)
     tell(outcome)
 
 
 @app.command(rich_help_panel=PANEL)
 def bundle(project: Project, out: Annotated[Path, typer.Argument(metavar="OUT.zip")]) -> None:
     """Pack the project and its audio, to open and play on another machine."""
-    from audit_app.audit.upkeep import bundling
-
-    with opened(project) as workspace, progress() as monitor:
-        outcome = bundling.bundle(workspace.study(), out, monitor)
+    with progress() as monitor:
+        outcome = answer(project, "upkeep.bundling:bundle", out, monitor)
     tell(outcome)
 
 
