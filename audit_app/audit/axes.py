@@ -1,6 +1,6 @@
 """The ways to put clips into groups: labels as edited, measurements, and intersections of those."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property, reduce
 
 import numpy as np
@@ -10,7 +10,7 @@ from audit_app.audit.clipset import ClipSet, grouping_of
 from audit_app.audit.naming import find, matching
 from audit_app.audit.overlay import Overlay
 from audit_app.audit.selection import UNLABELLED
-from audit_app.stats.sample import Floats, Grouping, Mask
+from audit_app.stats.sample import Floats, Grouping, Ints, Mask
 
 SPEAKER = "speaker"
 # A label of what was read, not of who read it, so it is an axis only when it is asked for.
@@ -53,17 +53,22 @@ class Axes:
             self._groupings[axis] = self._build(axis)
         return self._groupings[axis]
 
+    def sets(self, axes: Sequence[str], positions: Ints) -> Iterator[tuple[str | None, str | None, Ints]]:
+        """An axis, a group and its places in `positions`: all the clips first, then each axis's sets."""
+        yield None, None, np.arange(len(positions))
+        for axis in axes:
+            for group, clips in self.grouping(axis).take(positions).sets(len(positions)):
+                yield axis, group, clips
+
     def mask(self, axis: str, groups: Sequence[str]) -> Mask:
         """The clips that are in any of these groups."""
         grouping = self.grouping(axis)
         named = [find(f"{axis} group", group, grouping.names) for group in groups if group != UNLABELLED]
         inside = np.zeros(len(self._clips), dtype=bool)
         if UNLABELLED in groups:
-            inside[:] = True
-            inside[grouping.clips] = False
-        inside[grouping.clips[np.isin(grouping.groups, [grouping.names.index(name) for name in named])]] = (
-            True
-        )
+            inside[grouping.unlabelled(len(inside))] = True
+        wanted = np.isin(grouping.groups, [grouping.names.index(name) for name in named])
+        inside[grouping.clips[wanted]] = True
         return inside
 
     def labels_of(self, position: int) -> dict[str, list[str]]:
@@ -108,7 +113,7 @@ class Axes:
             values.setdefault(clip, set()).add(imported.names[group])
         for edit in edits:
             if edit.clip_id is not None:
-                values[int(self._clips.positions([edit.clip_id])[0])] = set(edit.detail["values"])
+                values[self._clips.position(edit.clip_id)] = set(edit.detail["values"])
                 continue
             merged, into = set(edit.detail["values"]), {edit.detail["into"]} - {None}
             values = {clip: own - merged | into if own & merged else own for clip, own in values.items()}
@@ -131,7 +136,7 @@ class Axes:
         if axis == "dataset":
             return Grouping(tuple(dataset.name for dataset in clips.datasets), everyone, clips.dataset)
         if axis == "language":
-            return grouping_of(everyone, clips.languages)
+            return clips.by_language
         if axis == SPEAKER:
             return Grouping.from_labels(clips.speaker_names)
         return reduce(_intersect, map(self.grouping, axis.split("+")))

@@ -10,7 +10,7 @@ from audit_app.audit.naming import counted
 from audit_app.audit.selection import Selection
 from audit_app.audit.study import Study
 from audit_app.audit.table import Row, Table
-from audit_app.audit.view import Scored, axes_for, coverage_notes, views_of
+from audit_app.audit.view import Scored, axes_for, results_of, views_of
 from audit_app.errors import AuditError
 
 FIELDS = "system condition axis group measure value low high limit result reason normalizer unit metric"
@@ -34,22 +34,18 @@ def check(
         raise AuditError(
             f"The highest rate is a fraction from 0 to 1, such as 0.2 for 20%, not {max_rate:g}."
         )
-    axes, rows, notes = axes_for(study, selection, by), [], []
-    for view in views_of(study, selection):
-        results = list(view.each())
-        notes += coverage_notes(view, results)
-        for scored in results:
-            figures = [overall_row(scored), *(row for axis in axes for row in _groups(scored, axis))]
-            rows += [
-                judged for row in figures for judged in _judged(row, max_ratio, max_rate, selection.min_clips)
-            ]
-            rows += [
-                row | {"measure": measure, "limit": limit}
-                for axis in axes
-                for row in _unscored_groups(scored, axis)
-                for measure, limit in (("rate", max_rate), ("ratio", max_ratio))
-                if limit is not None
-            ]
+    axes, rows = axes_for(study, selection, by), list[Row]()
+    results, notes = results_of(views_of(study, selection))
+    for scored in results:
+        for row in [overall_row(scored), *(row for axis in axes for row in _groups(scored, axis))]:
+            rows += _judged(row, max_ratio, max_rate, selection.min_clips)
+        rows += [
+            row | {"measure": measure, "limit": limit}
+            for axis in axes
+            for row in _unscored_groups(scored, axis)
+            for measure, limit in (("rate", max_rate), ("ratio", max_ratio))
+            if limit is not None
+        ]
     unscored = {study.system(name).name for name in selection.systems} - {row["system"] for row in rows}
     unscored |= {study.condition(name).name for name in selection.conditions} - {
         row["condition"] for row in rows

@@ -11,7 +11,7 @@ from audit_app.audit.selection import Selection
 from audit_app.audit.study import Study
 from audit_app.audit.suspicion import Flags, flags_at, flags_of
 from audit_app.audit.table import Row, Table
-from audit_app.audit.view import Scored, coverage_notes, views_of
+from audit_app.audit.view import Scored, results_of, views_of
 from audit_app.errors import AuditError
 from audit_app.stats.sample import Ints
 from audit_app.store import transcripts
@@ -93,11 +93,8 @@ def clips(
 
     `among` keeps only these clips, each named by its dataset and id.
     """
-    order, results, notes = find("order", order, ORDERS), [], []
-    for view in views_of(study, selection):
-        found = list(view.each())
-        notes += coverage_notes(view, found)
-        results += found
+    order = find("order", order, ORDERS)
+    results, notes = results_of(views_of(study, selection))
     if wanted := containing.casefold():
         names = enumerate(study.clips.names)
         hit = np.array(

@@ -44,23 +44,29 @@ class ClipSet:
     def positions(self, clip_ids: Iterable[int]) -> Ints:
         return self._positions[np.fromiter(clip_ids, dtype=np.int64)]
 
+    def position(self, clip_id: int) -> int:
+        return int(self._positions[clip_id])
+
     def _grouping(self, ids_by_value: Mapping[str, Sequence[int]]) -> Grouping:
         names = tuple(sorted(ids_by_value, key=natural_order))
         positions = self.positions(chain.from_iterable(ids_by_value[name] for name in names))
         groups = np.repeat(np.arange(len(names)), [len(ids_by_value[name]) for name in names])
-        order = np.argsort(
-            positions, kind="stable"
-        )  # every `take` sorts the pairs, and sorted ones are quick
+        # Every `take` sorts the pairs, and sorted ones are quick.
+        order = np.argsort(positions, kind="stable")
         return Grouping(names, positions[order], groups[order])
 
     def dataset_name(self, position: int) -> str:
         return self.datasets[self.dataset[position]].name
 
     @cached_property
+    def by_language(self) -> Grouping:
+        return grouping_of(np.arange(len(self)), self.languages)
+
+    @cached_property
     def counts_characters(self) -> np.ndarray:
         """Whether each clip's language is written without spaces."""
-        unspaced = {language for language in set(self.languages) if default_unit(language) == "char"}
-        return np.array([language in unspaced for language in self.languages], dtype=bool)
+        unspaced = [default_unit(language) == "char" for language in self.by_language.names]
+        return np.array(unspaced, dtype=bool)[self.by_language.groups]
 
     @cached_property
     def speaker_known(self) -> np.ndarray:

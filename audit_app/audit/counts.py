@@ -1,6 +1,5 @@
 """Errors per clip, derived from the transcripts under one normaliser."""
 
-from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 
 import numpy as np
@@ -56,13 +55,15 @@ def _measured(
             ids, texts = transcripts.columns_of(
                 connection, key, "clip_id", "text", between=(since, upto), clip_ids=clip_ids
             )
-        by_language = defaultdict(list)
-        for position, text in zip(clips.positions(ids).tolist(), texts, strict=True):
-            by_language[clips.languages[position]].append((position, text))
-        for language, pairs in by_language.items():
-            scorer = study.cache.scorer(normalizer, language, unit)
-            references = [plain_reference(study, at, reference_at(at), text, scorer) for at, text in pairs]
-            yield np.array([at for at, _ in pairs]), measure(scorer, references, [text for _, text in pairs])
+        positions = clips.positions(ids)
+        for language, own in clips.by_language.take(positions).sets(len(positions)):
+            scorer = study.cache.scorer(normalizer, str(language), unit)
+            heard = [texts[row] for row in own.tolist()]
+            references = [
+                plain_reference(study, at, reference_at(at), text, scorer)
+                for at, text in zip(positions[own].tolist(), heard, strict=True)
+            ]
+            yield positions[own], measure(scorer, references, heard)
 
     # The cache follows the imported references, so that a correction rescores one clip and not all.
     cache_key = f"{name}/{normalizer}/{NORMALIZER_VERSION}/{unit}"

@@ -83,7 +83,12 @@ def _edits(study: Study) -> Iterator[object]:
     yield sorted(zip(positions(overlay.references).tolist(), overlay.references.values(), strict=True))
     yield sorted(positions(overlay.excluded).tolist())
     yield sorted(
-        (systems[key.system_id], conditions[key.condition_id], int(positions([clip])[0]), [*reviews.values()])
+        (
+            systems[key.system_id],
+            conditions[key.condition_id],
+            study.clips.position(clip),
+            [*reviews.values()],
+        )
         for (key, clip), reviews in overlay.reviews.items()
         if clip not in overlay.excluded
     )

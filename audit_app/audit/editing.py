@@ -192,7 +192,7 @@ def edit_log(study: Study) -> Table:
     for edit in study.overlay.log:
         row = edit._asdict() | {"system": systems.get(edit.system_id or 0), "change": _change(edit)}
         if edit.clip_id:
-            at = int(study.clips.positions([edit.clip_id])[0])
+            at = study.clips.position(edit.clip_id)
             row |= {"id": study.clips.names[at], "dataset": study.clips.dataset_name(at)}
         rows.append(row | {"condition": conditions.get(edit.condition_id or 0)})
     return Table.of("action made kind id dataset system condition change reason undone", rows)

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict
+from itertools import groupby
 
 from audit_app.audit.selection import CLEAN, Selection
 from audit_app.audit.study import Study
 from audit_app.audit.table import Row, Table
-from audit_app.audit.view import Scored, axes_for, coverage_notes, on_shared_clips, views_of
+from audit_app.audit.view import Scored, axes_for, on_shared_clips, results_of, views_of
 from audit_app.stats.amplification import Amplification, amplify, mean_by_kind
 from audit_app.stats.gaps import measure_gap
 
@@ -18,13 +19,11 @@ FIELDS = (
 
 
 def gaps(study: Study, selection: Selection, by: Sequence[str] = ()) -> Table:
-    axes, rows, notes = axes_for(study, selection, by), [], []
-    for view in views_of(study, selection):
-        results = list(view.each())
-        notes += coverage_notes(view, results)
-        for system in view.systems:
-            own = [scored for scored in results if scored.system == system]
-            rows += [row for axis in axes for row in _system_rows(own, axis)]
+    axes, rows = axes_for(study, selection, by), []
+    results, notes = results_of(views_of(study, selection))
+    for _, of_system in groupby(results, lambda scored: (scored.view, scored.system)):
+        own = list(of_system)
+        rows += [row for axis in axes for row in _system_rows(own, axis)]
     return Table.of(FIELDS, rows, notes)
 
 

@@ -1,14 +1,13 @@
 """Rates, ratios and verdicts by group."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
 
 import numpy as np
 
 from audit_app.audit.selection import Selection
 from audit_app.audit.study import Study
 from audit_app.audit.table import Row, Table
-from audit_app.audit.view import Scored, axes_for, coverage_notes, views_of
+from audit_app.audit.view import Scored, axes_for, results_of, views_of
 from audit_app.stats.literature import clip_bootstrap
 from audit_app.stats.rates import Rate, pooled_rate
 from audit_app.stats.sample import Grouping, Ints
@@ -21,16 +20,13 @@ _BOOTSTRAP_FIELDS = " clip_bootstrap_low clip_bootstrap_high"
 
 
 def groups(study: Study, selection: Selection, by: Sequence[str] = ()) -> Table:
-    axes, rows, notes, fields = axes_for(study, selection, by), [], [], FIELDS
-    for view in views_of(study, selection):
-        results = list(view.each())
-        notes += coverage_notes(view, results)
-        for scored in results:
-            rows.append(overall_row(scored))
-            rows += [row for axis in axes for row in group_rows(scored, axis)]
-            if scored.people() is None:
-                fields = FIELDS + _BOOTSTRAP_FIELDS
-    return Table.of(fields, rows, notes)
+    axes, rows = axes_for(study, selection, by), []
+    results, notes = results_of(views_of(study, selection))
+    for scored in results:
+        rows.append(overall_row(scored))
+        rows += [row for axis in axes for row in group_rows(scored, axis)]
+    speakers_unknown = any(scored.people() is None for scored in results)
+    return Table.of(FIELDS + _BOOTSTRAP_FIELDS * speakers_unknown, rows, notes)
 
 
 def overall_row(scored: Scored) -> Row:
@@ -49,15 +45,13 @@ def group_rows(scored: Scored, axis: str) -> Iterator[Row]:
             if result.verdict == "too-few":
                 row |= {"low": None, "high": None}
             yield row
-    unlabelled = np.ones(len(scored), dtype=bool)
-    unlabelled[grouping.clips] = False
-    if len(clips := np.flatnonzero(unlabelled)):
+    if len(clips := grouping.unlabelled(len(scored))):
         yield _row(scored, clips, axis, None, pooled_rate(scored.sample.take(clips)))
 
 
 def _row(scored: Scored, clips: Ints, axis: str | None, group: str | None, rate: Rate) -> Row:
     _, substitutions, deletions, insertions = scored.counts[clips].sum(axis=0).tolist()
-    row = scored.names | asdict(rate) | {"axis": axis, "group": group, "speakers": scored.people(clips)}
+    row = scored.names | vars(rate) | {"axis": axis, "group": group, "speakers": scored.people(clips)}
     row |= {"substitutions": substitutions, "deletions": deletions, "insertions": insertions}
     if row["speakers"] is None:
         everyone = Grouping(("all",), np.arange(len(clips)), np.zeros(len(clips), dtype=np.int64))

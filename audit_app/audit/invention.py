@@ -12,7 +12,7 @@ from audit_app.audit.selection import Selection
 from audit_app.audit.study import Study
 from audit_app.audit.suspicion import flags_of
 from audit_app.audit.table import Row, Table
-from audit_app.audit.view import Scored, axes_for, coverage_notes, views_of
+from audit_app.audit.view import Scored, axes_for, results_of, views_of
 from audit_app.stats.rates import ALPHA, pooled_rate
 from audit_app.stats.sample import Ints, Sample
 from audit_app.store import transcripts
@@ -28,11 +28,8 @@ _HALLUCINATION_FIELDS = (
 
 
 def insertions(study: Study, selection: Selection, by: Sequence[str] = ()) -> Table:
-    axes, rows, notes = axes_for(study, selection, by), [], []
-    for view in views_of(study, selection):
-        results = list(view.each())
-        notes += coverage_notes(view, results)
-        rows += [row for scored in results for row in insertion_rows(scored, axes)]
+    axes, (results, notes) = axes_for(study, selection, by), results_of(views_of(study, selection))
+    rows = [row for scored in results for row in insertion_rows(scored, axes)]
     return Table.of(_INSERTION_FIELDS, rows, notes)
 
 
@@ -46,11 +43,8 @@ def insertion_rows(scored: Scored, axes: Sequence[str]) -> Iterator[Row]:
 
 
 def hallucinations(study: Study, selection: Selection, by: Sequence[str] = ()) -> Table:
-    axes, rows, notes = axes_for(study, selection, by), [], []
-    for view in views_of(study, selection):
-        results = list(view.each())
-        notes += coverage_notes(view, results)
-        rows += [row for scored in results for row in hallucination_rows([scored], axes)]
+    axes, (results, notes) = axes_for(study, selection, by), results_of(views_of(study, selection))
+    rows = [row for scored in results for row in hallucination_rows([scored], axes)]
     notes.append(
         "A flag is a suspicion. The confirmed rate counts only what was reviewed, so it is a floor. The "
         "estimate needs every flagged transcript reviewed, and some of the random sample."
@@ -119,7 +113,7 @@ def _reviews(scored: Scored) -> np.ndarray:
         if key == scored.key:
             reviews = list(by_reviewer.values())
             drawn = any(review.sampled for review in reviews)
-            marks[:, study.clips.positions([clip_id])[0]] = True, reviews[-1].label == HALLUCINATION, drawn
+            marks[:, study.clips.position(clip_id)] = True, reviews[-1].label == HALLUCINATION, drawn
     return marks[:, scored.positions]
 
 
@@ -133,11 +127,5 @@ def _share_with_interval(hits: int, trials: int) -> tuple[float, float, float]:
 def _sets(
     study: Study, positions: Ints, axes: Sequence[str]
 ) -> Iterator[tuple[str | None, str | None, Ints]]:
-    yield None, None, np.arange(len(positions))
-    for axis in axes:
-        grouping = study.axes.grouping(axis).take(positions)
-        yield from (
-            (axis, name, clips)
-            for name, clips in zip(grouping.names, grouping.members(), strict=True)
-            if len(clips)
-        )
+    """All the clips, then the groups. The unlabelled have no row."""
+    return (each for each in study.axes.sets(axes, positions) if each[0] is None or each[1] is not None)

@@ -34,14 +34,12 @@ def datasets(study: Study) -> Table:
 def people(study: Study, selection: Selection, by: Sequence[str] = ()) -> Table:
     """Who is in the data, whether or not anything has been scored."""
     selected = np.any([view.selected for view in views_of(study, selection)], axis=0)
-    positions, rows = np.flatnonzero(selected & study.included), []
-    for axis in study.axes.chosen(by):
-        grouping = study.axes.grouping(axis).take(positions)
-        unlabelled = np.setdiff1d(np.arange(len(positions)), grouping.clips)
-        sets = [*zip(grouping.names, grouping.members(), strict=True), (None, unlabelled)]
-        rows += [
-            {"axis": axis, "group": name} | _size(study, positions[own]) for name, own in sets if len(own)
-        ]
+    positions = np.flatnonzero(selected & study.included)
+    rows = [
+        {"axis": axis, "group": group} | _size(study, positions[own])
+        for axis, group, own in study.axes.sets(study.axes.chosen(by), positions)
+        if axis
+    ]
     return Table.of("axis group clips speakers minutes", rows)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -35,7 +36,7 @@ class Coverage:
     positions: Ints
     fates: Ints
 
-    @property
+    @cached_property
     def lost(self) -> Mask:
         """A clip that a model has not reached yet is not lost, but one that a vendor's file lacks is."""
         lost = (self.fates == EXCLUDED) | (self.fates == FAILED)
@@ -49,9 +50,14 @@ class Coverage:
             return None
         study = self.view.study
         at_stake = self.fates != HELD_BACK
-        positions = self.positions[at_stake]
-        grouping = study.axes.grouping(axis).take(positions)
-        return judge_loss(self.lost[at_stake], study.clips.speakers[positions], grouping)
+        positions, lost = self.positions[at_stake], self.lost[at_stake]
+        # An excluded clip is lost to every system alike, so most passes ask the same question.
+        return study.cache.result(
+            (judge_loss, axis, hash(positions.tobytes()), hash(lost.tobytes()), study.overlay.revision),
+            lambda: judge_loss(
+                lost, study.clips.speakers[positions], study.axes.grouping(axis).take(positions)
+            ),
+        )
 
 
 def ledger(study: Study, selection: Selection, by: Sequence[str] = ()) -> Table:
@@ -70,9 +76,8 @@ def coverages(view: View) -> Iterator[Coverage]:
             if failed or key in study.newest:
                 fates = np.full(len(study.clips), NOT_RUN)
                 fates[study.clips.positions(failed)] = FAILED
-                fates[error_counts(study, key, view.normalizer, view.selection.unit)[:, UNITS] != MISSING] = (
-                    SCORED
-                )
+                counts = error_counts(study, key, view.normalizer, view.selection.unit)
+                fates[counts[:, UNITS] != MISSING] = SCORED
                 fates[~study.included] = EXCLUDED
                 fates[held_back(study, system)] = HELD_BACK
                 yield Coverage(view, system, condition, positions, fates[positions])
@@ -81,29 +86,17 @@ def coverages(view: View) -> Iterator[Coverage]:
 def ledger_rows(coverage: Coverage, axes: Sequence[str]) -> Iterator[Row]:
     study = coverage.view.study
     corrected = np.isin(study.clips.ids[coverage.positions], list(study.overlay.references))
-
-    def row(clips: Ints, axis: str | None, group: str | None, loss: str | None = None) -> Row:
-        counts = dict(
-            zip(FATES, np.bincount(coverage.fates[clips], minlength=len(FATES)).tolist(), strict=True)
-        )
-        names = {
-            "system": coverage.system.name,
-            "condition": coverage.condition.name,
-            "axis": axis,
-            "group": group,
-        }
-        rest = {"clips": len(clips), "corrected": int(corrected[clips].sum()), "loss": loss}
-        return names | counts | rest | {"unit": coverage.view.unit}
-
-    everyone = np.arange(len(coverage.positions))
-    yield row(everyone, None, None)
-    for axis in axes:
-        grouping, loss = study.axes.grouping(axis).take(coverage.positions), coverage.loss_on(axis)
-        for place, (group, clips) in enumerate(zip(grouping.names, grouping.members(), strict=True)):
-            if len(clips):
-                yield row(clips, axis, group, loss.groups[place].verdict if loss else None)
-        if len(unlabelled := np.setdiff1d(everyone, grouping.clips)):
-            yield row(unlabelled, axis, None)
+    names = {"system": coverage.system.name, "condition": coverage.condition.name, "unit": coverage.view.unit}
+    losses: dict[tuple[str | None, str | None], str | None] = {
+        (axis, group.name): group.verdict
+        for axis in axes
+        if (loss := coverage.loss_on(axis))
+        for group in loss.groups
+    }
+    for axis, group, clips in study.axes.sets(axes, coverage.positions):
+        counts = np.bincount(coverage.fates[clips], minlength=len(FATES)).tolist()
+        row: Row = {"axis": axis, "group": group, "clips": len(clips), "loss": losses.get((axis, group))}
+        yield names | row | dict(zip(FATES, counts, strict=True)) | {"corrected": int(corrected[clips].sum())}
 
 
 def left_out(study: Study, selection: Selection) -> Table:
@@ -111,7 +104,7 @@ def left_out(study: Study, selection: Selection) -> Table:
     clips, rows = study.clips, []
 
     def row(clip_id: int, fate: str, reason: str) -> Row:
-        at = int(clips.positions([clip_id])[0])
+        at = clips.position(clip_id)
         return {"id": clips.names[at], "dataset": clips.dataset_name(at), "fate": fate, "reason": reason}
 
     for view in views_of(study, selection):

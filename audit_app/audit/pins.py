@@ -11,7 +11,7 @@ def pins(study: Study) -> Table:
     rows = []
     with study.database.reading() as connection:
         for (key, clip_id), caption in study.overlay.pins.items():
-            at = int(study.clips.positions([clip_id])[0])
+            at = study.clips.position(clip_id)
             for text in transcripts.texts_of(connection, key, [clip_id]).values():
                 row: Row = {"id": study.clips.names[at], "dataset": study.clips.dataset_name(at)}
                 row |= {"system": systems[key.system_id], "condition": conditions[key.condition_id]}

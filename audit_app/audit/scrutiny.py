@@ -1,17 +1,19 @@
 """What else could explain a gap, and what it rests on."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
 
 import numpy as np
 
+from audit_app.audit.naming import counted
 from audit_app.audit.selection import Selection
 from audit_app.audit.study import Study
 from audit_app.audit.table import Row, Table
-from audit_app.audit.view import Scored, axes_for, coverage_notes, views_of
+from audit_app.audit.view import Scored, axes_for, results_of, views_of
 from audit_app.stats import literature
 from audit_app.stats.adjusted import Adjustment, adjust
-from audit_app.stats.discovery import MAX_AXES, Subgroup, discover
+from audit_app.stats.discovery import MAX_AXES, Subgroup, count_testable, discover
+from audit_app.stats.groups import Criteria
+from audit_app.stats.rates import MIN_SPEAKERS
 from audit_app.stats.sensitivity import fragile_verdicts
 from audit_app.text.languages import primary_language
 
@@ -26,7 +28,7 @@ def adjusted(study: Study, selection: Selection, by: Sequence[str] = ()) -> Tabl
         "system condition axis group raw_ratio raw_verdict ratio ratio_low ratio_high p verdict adjusted_for "
         "confounded"
     )
-    axes, (results, notes) = axes_for(study, selection, by), _results(study, selection)
+    axes, (results, notes) = axes_for(study, selection, by), results_of(views_of(study, selection))
     rows = [row for scored in results for axis in axes for row in adjusted_rows(scored, axis)]
     return Table.of(fields + _METHOD, rows, notes)
 
@@ -35,17 +37,12 @@ def adjusted_rows(scored: Scored, axis: str) -> Iterator[Row]:
     result = adjustment_of(scored, axis)
     for group in result.groups:
         if group.raw.rate.clips:
-            yield (
-                scored.names
-                | vars(group)
-                | {
-                    "axis": axis,
-                    "group": group.name,
-                    "raw_ratio": group.raw.ratio,
-                    "raw_verdict": group.raw.verdict,
-                }
-                | {"adjusted_for": ", ".join(result.adjusted_for), "confounded": ", ".join(group.confounded)}
-            )
+            raw = {"raw_ratio": group.raw.ratio, "raw_verdict": group.raw.verdict}
+            others = {
+                "adjusted_for": ", ".join(result.adjusted_for),
+                "confounded": ", ".join(group.confounded),
+            }
+            yield scored.names | vars(group) | {"axis": axis, "group": group.name} | raw | others
 
 
 def adjustment_of(scored: Scored, axis: str) -> Adjustment:
@@ -63,7 +60,7 @@ def adjustment_of(scored: Scored, axis: str) -> Adjustment:
 
 def sensitivity(study: Study, selection: Selection, by: Sequence[str] = ()) -> Table:
     fields = "system condition axis group rate ratio verdict change speaker rate_then ratio_then verdict_then"
-    axes, (results, notes) = axes_for(study, selection, by), _results(study, selection)
+    axes, (results, notes) = axes_for(study, selection, by), results_of(views_of(study, selection))
     rows = [row for scored in results for axis in axes for row in sensitivity_rows(scored, axis)]
     return Table.of(fields + _METHOD, rows, notes if rows else [*notes, "No verdict changes."])
 
@@ -82,9 +79,8 @@ def sensitivity_rows(scored: Scored, axis: str) -> Iterator[Row]:
         }
         for group in judged.groups
     }
-    english = all(
-        primary_language(view.study.clips.languages[at]) == "en" for at in scored.positions.tolist()
-    )
+    languages = {view.study.clips.languages[at] for at in scored.positions.tolist()}
+    english = all(primary_language(language) == "en" for language in languages)
     normalizers = ["standard", "basic", *(["whisper-english"] if english else [])]
     others = {
         f"with the {name} normaliser": view.changed(normalizer=name)
@@ -101,7 +97,11 @@ def sensitivity_rows(scored: Scored, axis: str) -> Iterator[Row]:
                     "verdict_then": then.verdict,
                 }
                 yield now[before.name] | outcome | {"change": change}
-    for fragile in scored.figure(fragile_verdicts, axis):
+    criteria = view.criteria(axis)
+    for fragile in scored.remembered(
+        (fragile_verdicts, axis, criteria),
+        lambda: fragile_verdicts(scored.sample, scored.grouping(axis), criteria, judged),
+    ):
         clip = scored.positions[np.argmax(scored.sample.speakers == fragile.speaker)]
         outcome = {"ratio_then": fragile.ratio_without, "verdict_then": fragile.verdict_without}
         yield (
@@ -113,9 +113,20 @@ def sensitivity_rows(scored: Scored, axis: str) -> Iterator[Row]:
 
 def subgroups(study: Study, selection: Selection, by: Sequence[str] = ()) -> Table:
     fields = "system condition axis group clips speakers rate low high others_rate ratio p searched"
-    axes, (results, notes) = axes_for(study, selection, by), _results(study, selection)
+    axes, (results, notes) = axes_for(study, selection, by), results_of(views_of(study, selection))
     rows = [row for scored in results for row in subgroup_rows(scored, axes)]
+    notes += [_why_no_subgroup(scored, axes) for scored in results if not subgroups_of(scored, axes)]
     return Table.of(fields + _METHOD, rows, notes)
+
+
+def _why_no_subgroup(scored: Scored, axes: Sequence[str]) -> str:
+    view, floor = scored.view, scored.view.selection.min_clips
+    if count_testable(scored.sample, {axis: scored.grouping(axis) for axis in axes}, floor):
+        cause = "No subgroup that could be tested has a higher rate than the rest."
+    else:
+        need = f"{MIN_SPEAKERS} speakers" + f" and {counted(floor, 'clip')}" * bool(floor)
+        cause = f"No subgroup is large enough to test: it and the other labelled clips each need {need}."
+    return f"{view.study.short[scored.system.name]} ({scored.condition.name}): {cause}"
 
 
 def subgroup_rows(scored: Scored, axes: Sequence[str]) -> Iterator[Row]:
@@ -123,7 +134,7 @@ def subgroup_rows(scored: Scored, axes: Sequence[str]) -> Iterator[Row]:
         names, groups = zip(*found.labels, strict=True)
         yield (
             scored.names
-            | asdict(found.rate)
+            | vars(found.rate)
             | {"axis": "+".join(names), "group": " + ".join(groups), "others_rate": found.others.rate}
             | {"ratio": found.ratio, "p": found.p, "searched": found.searched}
             | ({} if scored.people() is not None else {"speakers": None})
@@ -131,7 +142,7 @@ def subgroup_rows(scored: Scored, axes: Sequence[str]) -> Iterator[Row]:
 
 
 def subgroups_of(scored: Scored, axes: Sequence[str]) -> list[Subgroup]:
-    criteria = scored.view.changed(references=()).criteria(axes[0]) if axes else None
+    criteria = Criteria(min_clips=scored.view.selection.min_clips)
     return scored.remembered(
         (discover, tuple(axes), criteria),
         lambda: discover(scored.sample, {axis: scored.grouping(axis) for axis in axes}, criteria),
@@ -144,7 +155,7 @@ def searchable(axes: Sequence[str]) -> bool:
 
 def literature_methods(study: Study, selection: Selection, by: Sequence[str] = ()) -> Table:
     fields = "system condition axis group method clips rate low high ratio ratio_low ratio_high p"
-    axes, (results, notes) = axes_for(study, selection, by), _results(study, selection)
+    axes, (results, notes) = axes_for(study, selection, by), results_of(views_of(study, selection))
     rows = [row for scored in results for axis in axes for row in literature_rows(scored, axis)]
     caveats = [f"{method}: {caveat}" for method, caveat in literature.CAVEATS.items()]
     return Table.of(fields + _METHOD, rows, [*notes, "Only the speaker-level rows feed a verdict.", *caveats])
@@ -156,11 +167,5 @@ def literature_rows(scored: Scored, axis: str) -> Iterator[Row]:
     for ours, theirs in zip(scored.judged(axis).groups, estimates, strict=True):
         if ours.rate.clips:
             names = scored.names | {"axis": axis, "group": ours.name}
-            yield names | vars(ours) | asdict(ours.rate) | {"method": "speaker-level"}
-            yield from (names | asdict(estimate) for estimate in theirs)
-
-
-def _results(study: Study, selection: Selection) -> tuple[list[Scored], list[str]]:
-    by_view = [(view, list(view.each())) for view in views_of(study, selection)]
-    notes = [note for view, results in by_view for note in coverage_notes(view, results)]
-    return [scored for _, results in by_view for scored in results], notes
+            yield names | vars(ours) | vars(ours.rate) | {"method": "speaker-level"}
+            yield from (names | vars(estimate) for estimate in theirs)

@@ -92,10 +92,9 @@ class View:
         self.study, self.selection, self.unit = study, selection, unit
         self.selected = selected  # excluded clips too
         self.normalizer = find("normaliser", selection.normalizer, list(NORMALIZERS))
-        self.systems = [study.system(name) for name in dict.fromkeys(selection.systems)] or study.systems
-        self.conditions = [
-            study.condition(name) for name in dict.fromkeys(selection.conditions)
-        ] or study.conditions
+        # Two spellings can name one system or condition.
+        self.systems = list(dict.fromkeys(map(study.system, selection.systems))) or study.systems
+        self.conditions = list(dict.fromkeys(map(study.condition, selection.conditions))) or study.conditions
 
     @property
     def method(self) -> Row:
@@ -179,6 +178,16 @@ def on_shared_clips(several: Sequence[Scored]) -> list[Scored]:
         each if len(each) == len(shared) else each.take(np.searchsorted(each.positions, shared))
         for each in several
     ]
+
+
+def results_of(views: Sequence[View]) -> tuple[list[Scored], list[str]]:
+    """Every system's counts under every condition in each view, and the notes on what they leave out."""
+    results, notes = [], []
+    for view in views:
+        own = list(view.each())
+        results += own
+        notes += coverage_notes(view, own)
+    return results, notes
 
 
 def coverage_notes(view: View, several: Sequence[Scored]) -> list[str]:

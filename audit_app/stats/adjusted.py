@@ -57,12 +57,12 @@ def adjust(
     table = np.array([column for _, column in columns]).reshape(len(columns), len(sample))
     # One fixed order of rows, so that not even rounding depends on the order they came in.
     rank = np.argsort(np.lexsort((*table, sample.units, sample.errors, sample.speakers)))
-    groups = []
+    labelled, groups = grouping.labelled(), []
     for own, raw in zip(members, judge_groups(sample, grouping, criteria).groups, strict=True):
         if raw.ratio_low is None:
             groups.append(AdjustedGroup(raw.name, raw, "inconclusive" if raw.evidence else raw.verdict))
             continue
-        others = np.setdiff1d(grouping.clips, own) if reference is None else members[reference]
+        others = np.setdiff1d(labelled, own, assume_unique=True) if reference is None else members[reference]
         clips = np.concatenate([side[np.argsort(rank[side])] for side in (own, others)])
         order = np.argsort(sample.speakers[clips], kind="stable")
         groups.append(_adjust_group(raw, sample, clips[order], order < len(own), table, sources, criteria))

@@ -45,20 +45,11 @@ def discover(
         raise AuditError(
             f"Subgroups are searched over at most {MAX_AXES} axes, not {len(axes)}. Choose fewer."
         )
-    min_clips = (criteria or Criteria()).min_clips
-    by_axes: dict[tuple[str, ...], dict[Labels, Ints]] = {}
-    for labels, clips in _candidates(sample, axes, min_clips).items():
-        by_axes.setdefault(tuple(axis for axis, _ in labels), {})[labels] = clips
     found, chances = [], []
-    for names, candidates in by_axes.items():
-        cells = _cells(sample, [axes[name] for name in names], list(candidates.values()))
-        judged = []
-        for group, labels in enumerate(candidates):
-            sides = cells.sides(group, None)
-            if np.count_nonzero(sides[1][1]) >= MIN_SPEAKERS and sides[1][2].sum() >= min_clips:
-                found.append((labels, cells, group, float(Contrast.of(*sides).excess)))
-                judged.append(group)
-        chances.append(chance_distances(cells, judged, None, only_higher=True))
+    for cells, testable in _testable(sample, axes, (criteria or Criteria()).min_clips):
+        for group, labels in testable.items():
+            found.append((labels, cells, group, float(Contrast.of(*cells.sides(group, None)).excess)))
+        chances.append(chance_distances(cells, list(testable), None, only_higher=True))
     scales, largest = largest_of(chain.from_iterable(chances), len(found))
     strengths = [excess / scale for (*_, excess), scale in zip(found, scales, strict=True)]
     shown: list[Subgroup] = []
@@ -73,6 +64,26 @@ def discover(
         if not any(_only_repeats(subgroup, stronger) for stronger in shown):
             shown.append(subgroup)
     return shown
+
+
+def count_testable(sample: Sample, axes: Mapping[str, Grouping], min_clips: int) -> int:
+    return sum(len(testable) for _, testable in _testable(sample, axes, min_clips))
+
+
+def _testable(
+    sample: Sample, axes: Mapping[str, Grouping], min_clips: int
+) -> Iterator[tuple[Cells, dict[int, Labels]]]:
+    """For each combination of axes, its cells, and the candidates whose others are large enough too."""
+    by_axes: dict[tuple[str, ...], dict[Labels, Ints]] = {}
+    for labels, clips in _candidates(sample, axes, min_clips).items():
+        by_axes.setdefault(tuple(axis for axis, _ in labels), {})[labels] = clips
+    for names, candidates in by_axes.items():
+        cells, testable = _cells(sample, [axes[name] for name in names], list(candidates.values())), {}
+        for group, labels in enumerate(candidates):
+            _, (_, units, clips_by_speaker) = cells.sides(group, None)
+            if np.count_nonzero(units) >= MIN_SPEAKERS and clips_by_speaker.sum() >= min_clips:
+                testable[group] = labels
+        yield cells, testable
 
 
 def _candidates(sample: Sample, axes: Mapping[str, Grouping], min_clips: int) -> dict[Labels, Ints]:

@@ -23,10 +23,6 @@ class Criteria:
     tolerance: float = 1.25
     min_clips: int = 0
 
-    def __post_init__(self) -> None:
-        if not 1 <= self.tolerance < math.inf:
-            raise AuditError(f"The tolerance is a ratio of 1 or more, such as 1.25, not {self.tolerance}.")
-
     def reference_in(self, grouping: Grouping) -> int | None:
         if self.reference is None:
             return None

@@ -92,6 +92,15 @@ class Grouping:
         """The clips that are in any group."""
         return distinct(self.clips)
 
+    def unlabelled(self, size: int) -> Ints:
+        """Of `size` clips, those that are in no group."""
+        return np.flatnonzero(np.bincount(self.clips, minlength=size) == 0)
+
+    def sets(self, size: int) -> Iterator[tuple[str | None, Ints]]:
+        """Each group that has clips, with them. Then None, with the unlabelled clips if there are any."""
+        named = zip([*self.names, None], [*self.members(), self.unlabelled(size)], strict=True)
+        return ((name, clips) for name, clips in named if len(clips))
+
 
 def check_paired(first: Sample, second: Sample) -> None:
     if not np.array_equal(first.speakers, second.speakers):

@@ -1,5 +1,6 @@
 import re
 
+from audit_app import Project
 from audit_app.audit.naming import percent
 from tests.projects import by_group, done, imported, planted, rows, write_sheet
 
@@ -115,3 +116,11 @@ def test_other_systems_are_told_with_their_own_figures_and_conditions(tmp_path):
     (gap,) = of_kind("gap", project, "--by", "accent")
     south = percent(by_group(project, "accent", "--system", "b")["south"]["rate"])
     assert gap["details"] == f"Also shown for b ({south} against 0.0%). Also shown for a (noise:0)."
+
+
+def test_two_spellings_of_a_system_or_condition_count_once(tmp_path):
+    with Project.open(imported(tmp_path, planted({"north": 0.1, "south": 0.4}))) as project:
+        for question in (project.groups, project.findings):
+            once, twice = question(), question(system=["a", "A"], condition=["clean", "Clean"])
+            assert twice.equals(once)
+            assert twice.attrs == once.attrs

@@ -107,6 +107,7 @@ def test_check_fails_only_on_a_breach_that_is_shown(project):
         ("groups --metric luck", "no metric"),
         ("groups --reference east", "no reference group"),
         ("groups --tolerance nan", "tolerance"),
+        ("groups --tolerance 0.8", "ratio of 1 or more"),
         ("groups --format xml", "xml"),
         ("clips --where accent", "AXIS=GROUP"),
         ("clips --where accent=east", "no accent group"),

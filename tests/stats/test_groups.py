@@ -94,8 +94,6 @@ def test_the_speakers_asked_for_usually_settle_the_question(study):
 def test_bad_criteria_and_too_many_groups_are_refused(study):
     with pytest.raises(AuditError, match=r"no group 'x'.*a, b"):
         judge_groups(*study({"a": (5, 0.2), "b": (5, 0.2)}), Criteria("x"))
-    with pytest.raises(AuditError, match="ratio of 1 or more"):
-        Criteria(tolerance=0.8)
     with pytest.raises(AuditError, match="2,001 groups"):
         judge_groups(*study({str(name): (1, 0.2) for name in range(2001)}))
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from audit_app.audit.editing import main_axes
-from audit_app.audit.findings import of_groups, of_systems
+from audit_app.audit.findings import of_groups, of_invention, of_systems
 from audit_app.audit.findings.finding import STATUSES, Finding, Findings
 from audit_app.audit.findings.questions import Question, ask
 from audit_app.audit.findings.unsettled import unsettled_findings
@@ -11,7 +11,7 @@ from audit_app.audit.naming import counted, listed
 from audit_app.audit.selection import Selection
 from audit_app.audit.study import Study
 from audit_app.audit.table import Table
-from audit_app.audit.view import View, axes_for, coverage_notes, views_of
+from audit_app.audit.view import View, axes_for, results_of, views_of
 
 FIELDS = "status kind sentence details systems condition axis group ratio p"
 _KINDS = (
@@ -55,7 +55,7 @@ def _of_view(view: View, questions: Sequence[Question]) -> list[Finding]:
         *of_systems.amplification_findings(questions),
         *of_systems.degradation_findings(questions),
         *of_systems.ranking_findings(questions),
-        *of_systems.invention_findings(view),
+        *of_invention.invention_findings(view),
         *unsettled_findings(questions),
     ]
 
@@ -65,7 +65,7 @@ def _list(study: Study, selection: Selection, by: Sequence[str]) -> Findings:
     axes = axes_for(study, selection, by or [*main, *study.axes.labels])
     views = views_of(study, selection)
     questions = ask(views, axes, main)
-    entries = list(of_systems.probe_findings(views[0]))
+    entries = list(of_invention.probe_findings(views[0]))
     for view in views:
         own = _of_view(view, [question for question in questions if question.scored.view.unit == view.unit])
         for finding in own if len(views) > 1 else ():
@@ -75,7 +75,7 @@ def _list(study: Study, selection: Selection, by: Sequence[str]) -> Findings:
     entries.sort(
         key=lambda each: (STATUSES.index(each.status), order.get(each.kind, len(order)), -each.weight)
     )
-    notes = [note for view in views for note in coverage_notes(view, list(view.each()))]
+    notes = results_of(views)[1]
     tested = [question for question in questions if question.result.evidence]
     if main:
         in_main = sum(question.main for question in tested)

@@ -59,7 +59,7 @@ def _confusions(scored: Scored) -> Iterator[tuple[int, Confusion]]:
             connection, scored.key, "clip_id", "text", between=(0, study.newest[scored.key])
         )
     mentions = mentions_of(study)
-    sorters = {language: _sorter(study, normalizer, language) for language in set(study.clips.languages)}
+    sorters = {language: _sorter(study, normalizer, language) for language in study.clips.by_language.names}
     for at, text in zip(study.clips.positions(ids).tolist(), texts, strict=True):
         language = study.clips.languages[at]
         scorer = study.cache.scorer(normalizer, language)
@@ -72,15 +72,13 @@ def _confusions(scored: Scored) -> Iterator[tuple[int, Confusion]]:
 
 def _name_units(study: Study, mentions: Mentions, at: int, reference: str, said: list[str]) -> set[int]:
     """The places in `said` that are part of a name. `said` may come from another normaliser than names do."""
-    units = study.cache.scorer(NORMALIZER, study.clips.languages[at]).units(reference)
+    units_of = study.cache.scorer(NORMALIZER, study.clips.languages[at]).units
+    units = units_of(reference)
     own = mentions.in_reference(at, reference) if study.clips.alternations[at] else mentions.by_clip[at]
     named = {place for each in own if each.what != CRITICAL for place in range(each.start, each.end)}
     if units == said:
         return named
-    words, units_of = (
-        {units[place] for place in named},
-        study.cache.scorer(NORMALIZER, study.clips.languages[at]).units,
-    )
+    words = {units[place] for place in named}
     return {place for place, unit in enumerate(said) if not words.isdisjoint(units_of(unit))}
 
 

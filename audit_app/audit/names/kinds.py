@@ -15,7 +15,7 @@ from audit_app.audit.naming import find
 from audit_app.audit.selection import Selection
 from audit_app.audit.study import Study
 from audit_app.audit.table import Row, Table
-from audit_app.audit.view import Scored, View, axes_for, coverage_notes, views_of
+from audit_app.audit.view import Scored, View, axes_for, results_of, views_of
 from audit_app.errors import AuditError
 from audit_app.stats.rates import pooled_rate
 from audit_app.stats.sample import Ints, distinct
@@ -34,16 +34,16 @@ _CONFUSION_FIELDS = (
 def kinds(study: Study, selection: Selection, by: Sequence[str] = ()) -> LinkedTable:
     """Each kind's errors over all reference units, so that a group's kinds add up to its error rate."""
     axes, views, notes = _asked(study, selection, by)
-    rows = []
-    for scored in _results(views, notes):
+    (results, coverage), rows = results_of(views), []
+    for scored in results:
         by_kind = _by_kind(scored)
-        for axis, group, clips in _sets(scored, axes):
+        for axis, group, clips in study.axes.sets(axes, scored.positions):
             names = scored.names | {"axis": axis, "group": group, "speakers": scored.people(clips)}
             for kind, own in by_kind.items():
                 wrong = clips[own.sample.errors[clips] > 0]
                 behind = clips_behind(own, own.positions[wrong], own.sample.errors[wrong])
                 rows.append(vars(pooled_rate(own.sample.take(clips))) | names | behind | {"kind": kind})
-    return linked(_KIND_FIELDS, rows, notes)
+    return linked(_KIND_FIELDS, rows, notes + coverage)
 
 
 def compare_kinds(
@@ -74,13 +74,14 @@ def confusions(
         raise AuditError(f"The number of confusions to list is 1 or more, not {top}.")
     axes, views, notes = _asked(study, selection, by)
     wanted = None if kind is None else list(KINDS).index(find("kind of error", kind, list(KINDS)))
+    results, coverage = results_of(views)
     rows = [
         scored.names | row | {"axis": axis, "group": group}
-        for scored in _results(views, notes)
-        for axis, group, clips in _sets(scored, axes)
+        for scored in results
+        for axis, group, clips in study.axes.sets(axes, scored.positions)
         for row in _commonest(scored, clips, top, wanted)
     ]
-    return linked(_CONFUSION_FIELDS, rows, notes)
+    return linked(_CONFUSION_FIELDS, rows, notes + coverage)
 
 
 def _asked(study: Study, selection: Selection, by: Sequence[str]) -> tuple[list[str], list[View], list[str]]:
@@ -95,13 +96,6 @@ def _asked(study: Study, selection: Selection, by: Sequence[str]) -> tuple[list[
     return axes, views_of(study, replace(selection, unit=None, metric="errors")), notes
 
 
-def _results(views: Sequence[View], notes: list[str]) -> Iterator[Scored]:
-    for view in views:
-        results = list(view.each())
-        notes += coverage_notes(view, results)
-        yield from results
-
-
 def _by_kind(scored: Scored) -> dict[str, Scored]:
     """The same clips, counted as if one kind were the only error."""
     zeros = np.zeros(len(scored), dtype=np.int64)
@@ -109,16 +103,6 @@ def _by_kind(scored: Scored) -> dict[str, Scored]:
         kind: replace(scored, counts=np.column_stack([scored.counts[:, UNITS], errors, zeros, zeros]))
         for kind, errors in zip(KINDS, counts_by_kind(scored).T, strict=True)
     }
-
-
-def _sets(scored: Scored, axes: Sequence[str]) -> Iterator[tuple[str | None, str | None, Ints]]:
-    everyone = np.arange(len(scored))
-    yield None, None, everyone
-    for axis in axes:
-        grouping = scored.grouping(axis)
-        members = [*grouping.members(), np.setdiff1d(everyone, grouping.clips)]
-        named = zip([*grouping.names, None], members, strict=True)
-        yield from ((axis, group, clips) for group, clips in named if len(clips))
 
 
 def _commonest(scored: Scored, clips: Ints, top: int, kind: int | None) -> Iterator[Row]:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from audit_app.audit.names.links import LinkedTable, clips_behind, linked
 from audit_app.audit.selection import Selection
 from audit_app.audit.study import Study
 from audit_app.audit.table import Row, Table
-from audit_app.audit.view import Scored, axes_for, coverage_notes
+from audit_app.audit.view import Scored, axes_for, results_of
 from audit_app.stats.groups import GroupResult
 from audit_app.stats.rates import pooled_rate
 from audit_app.stats.sample import Ints, Sample
@@ -31,14 +32,11 @@ _BECAME_FIELDS = "system condition of name became right times mentions speakers 
 def shares(study: Study, selection: Selection, by: Sequence[str] = (), of: str | None = None) -> LinkedTable:
     """A ratio and its verdict compare how often a group's names are missed."""
     axes, (views, notes) = axes_for(study, selection, by) if by else [], name_views(study, selection)
-    sets, rows = name_sets(study, of), []
-    for view in views:
-        results = list(view.each())
-        notes += coverage_notes(view, results)
-        for scored in results:
-            for names in sets:
-                if len(missed := _missed(scored, names)):
-                    rows += [scored.names | row | {"of": str(names)} for row in _share_rows(missed, axes)]
+    sets, (results, coverage), rows = name_sets(study, of), results_of(views), []
+    notes += coverage
+    for scored, names in product(results, sets):
+        if len(missed := _missed(scored, names)):
+            rows += [scored.names | row | {"of": str(names)} for row in _share_rows(missed, axes)]
     if axes and rows:
         notes.append("A ratio compares how often names are missed, so above 1 is worse.")
     return linked(_SHARE_FIELDS, rows, notes)
@@ -62,13 +60,11 @@ def compare_shares(
 
 def became(study: Study, selection: Selection, of: str | None = None) -> LinkedTable:
     """A row for each name and each way that it was written, the commonest mistakes first."""
-    (views, notes), rows = name_views(study, selection), []
+    views, notes = name_views(study, selection)
     sets = [names for names in name_sets(study, of) if of or names.group is None]
-    for view in views:
-        results = list(view.each())
-        notes += coverage_notes(view, results)
-        rows += [row for scored in results for names in sets for row in _became_rows(scored, names)]
-    return linked(_BECAME_FIELDS, rows, notes)
+    results, coverage = results_of(views)
+    rows = [row for scored, names in product(results, sets) for row in _became_rows(scored, names)]
+    return linked(_BECAME_FIELDS, rows, notes + coverage)
 
 
 def _missed(scored: Scored, names: NameSet) -> Scored:
@@ -100,22 +96,14 @@ def _share_rows(missed: Scored, axes: Sequence[str]) -> Iterator[Row]:
         behind = clips_behind(own, own.positions, own.sample.errors)
         return share_right(own.sample) | behind | {"speakers": own.people()}
 
-    yield row_of(everyone := np.arange(len(missed)))
+    yield row_of(np.arange(len(missed)))
     for axis in axes:
         grouping, reference = missed.grouping(axis), missed.view.criteria(axis).reference
         for clips, result in zip(grouping.members(), missed.judged(axis).groups, strict=True):
             if len(clips):
-                yield (
-                    row_of(clips)
-                    | vars(result)
-                    | {
-                        "axis": axis,
-                        "group": result.name,
-                        "compared_with": reference,
-                        "verdict": _verdict(result),
-                    }
-                )
-        if len(unlabelled := np.setdiff1d(everyone, grouping.clips)):
+                names = {"axis": axis, "group": result.name, "compared_with": reference}
+                yield row_of(clips) | vars(result) | names | {"verdict": _verdict(result)}
+        if len(unlabelled := grouping.unlabelled(len(missed))):
             yield row_of(unlabelled) | {"axis": axis}
 
 

@@ -23,7 +23,7 @@ def written_edits(study: Study) -> Iterator[form.Edit]:
     conditions = {condition.id: condition.name for condition in study.conditions}
 
     def place(edit: Edit) -> int:
-        return int(clips.positions([edit.clip_id or 0])[0])
+        return clips.position(edit.clip_id or 0)
 
     standing = (edit for edit in study.overlay.log if not edit.undone)
     for (_, dataset), together in groupby(
