@@ -28,11 +28,18 @@ from audit_app.corpus.speakers import join_speaker_sheet, read_speaker_table
 from audit_app.corpus.table import Table
 from audit_app.corpus.transcripts import read_transcript_table
 
-__all__ = ["label_key", "read_corpus", "read_speaker_labels", "read_transcripts", "suggest_merges"]
+__all__ = [
+    "collector_paused",
+    "label_key",
+    "read_corpus",
+    "read_speaker_labels",
+    "read_transcripts",
+    "suggest_merges",
+]
 
 
 @contextmanager
-def _collector_paused() -> Iterator[None]:
+def collector_paused() -> Iterator[None]:
     """Rows hold no cycles, and searching millions of them for some costs more the more there are."""
     was_running = gc.isenabled()
     gc.disable()
@@ -43,7 +50,7 @@ def _collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-@_collector_paused()
+@collector_paused()
 def read_corpus(source: Path, options: ReadOptions | None = None) -> Corpus:
     """The clips of a file or folder. Call `raise_if_fatal` before using them for more than a preview."""
     source, options = _absolute(source), options or ReadOptions()
@@ -64,10 +71,12 @@ def read_corpus(source: Path, options: ReadOptions | None = None) -> Corpus:
     languages = {clip.language for clip in clips} - {None}
     language = languages.pop() if len(languages) == 1 else None
     problems = sorted(table.problems, key=lambda problem: not problem.fatal)
-    return Corpus(dataset_name(table), table.layout, table.file, language, clips, columns, problems)
+    return Corpus(
+        dataset_name(table), table.layout, table.file, language, clips, columns=columns, problems=problems
+    )
 
 
-@_collector_paused()
+@collector_paused()
 def read_transcripts(
     source: Path, options: ReadOptions | None = None, clip_ids: Collection[str] = ()
 ) -> TranscriptFile:

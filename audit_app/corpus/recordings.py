@@ -76,11 +76,13 @@ def locate(table: Table, names: Sequence[str]) -> list[Path | None]:
 
 def find_by_name(table: Table, names: set[str]) -> dict[str, Path]:
     """Audio for ids, or for paths from another machine, if one folder has most of it under those names."""
-    stems = {name: audio_stem(posixpath.basename(name)).lower() for name in names}
-    if len(set(stems.values())) < len(names):
-        return {}
     for folder in table.audio_folders:
         files = audio_by_stem(Path(entry) for entry in entries(folder) if is_audio(entry.name))
+        if len(files) <= len(names) / 2:
+            continue
+        stems = {name: audio_stem(posixpath.basename(name)).lower() for name in names}
+        if len(set(stems.values())) < len(names):
+            return {}
         found = {name: files[stem] for name, stem in stems.items() if stem in files}
         if len(found) > len(names) / 2:
             table.note(f"found {counted(len(found), 'recording')} by name in {folder}")

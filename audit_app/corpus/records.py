@@ -87,48 +87,38 @@ def refusal(file: Path, cause: str, row: int | None = None) -> InputError:
     return InputError([Problem(file, row, cause)])
 
 
-def _raise_if_fatal(problems: Iterable[Problem]) -> None:
-    if fatal := [problem for problem in problems if problem.fatal]:
-        raise InputError(fatal)
+@dataclass(kw_only=True)
+class _Reading:
+    columns: list[Column] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+
+    def raise_if_fatal(self) -> None:
+        if fatal := [problem for problem in self.problems if problem.fatal]:
+            raise InputError(fatal)
 
 
 @dataclass
-class Corpus:
+class Corpus(_Reading):
     name: str  # a default name for the dataset
     layout: str  # such as "Common Voice" or "table"; "unknown" when nothing could be read
     file: Path
     language: str | None = None  # set when the files name one language for every clip
     clips: list[ClipRecord] = field(default_factory=list)
-    columns: list[Column] = field(default_factory=list)
-    problems: list[Problem] = field(default_factory=list)
-
-    def raise_if_fatal(self) -> None:
-        _raise_if_fatal(self.problems)
 
 
 @dataclass
-class TranscriptFile:
+class TranscriptFile(_Reading):
     """One system's transcripts, to be joined to a dataset by id."""
 
     file: Path
     texts: dict[str, str] = field(default_factory=dict)  # a missing transcript is absent
     rows: dict[str, int] = field(default_factory=dict)  # the row of every id in the file
-    columns: list[Column] = field(default_factory=list)
-    problems: list[Problem] = field(default_factory=list)
-
-    def raise_if_fatal(self) -> None:
-        _raise_if_fatal(self.problems)
 
 
 @dataclass
-class SpeakerFile:
+class SpeakerFile(_Reading):
     """Labels to be joined to a dataset by speaker."""
 
     file: Path
     labels: dict[str, dict[str, tuple[str, ...]]] = field(default_factory=dict)  # speaker -> axis -> groups
     rows: dict[str, int] = field(default_factory=dict)
-    columns: list[Column] = field(default_factory=list)
-    problems: list[Problem] = field(default_factory=list)
-
-    def raise_if_fatal(self) -> None:
-        _raise_if_fatal(self.problems)

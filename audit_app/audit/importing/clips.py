@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from sqlalchemy import Connection
 
@@ -14,7 +15,7 @@ from audit_app.audit.importing.languages import stated_languages
 from audit_app.audit.importing.measuring import CLIPPED, SILENT, measure
 from audit_app.audit.importing.options import ImportOptions, ImportResult
 from audit_app.audit.naming import counted, listed
-from audit_app.corpus.read import read_corpus
+from audit_app.corpus.read import collector_paused, read_corpus
 from audit_app.corpus.records import ClipRecord, Corpus, InputError, Problem
 from audit_app.jobs.progress import Monitor
 from audit_app.store import caches, clips, systems, transcripts
@@ -23,13 +24,14 @@ from audit_app.store.database import Database
 from audit_app.store.names import IMPORTED, Tagged, save_entities
 
 
+@collector_paused()
 def import_clips(database: Database, source: Path, options: ImportOptions, monitor: Monitor) -> ImportResult:
     monitor.report(f"Reading {source.name}")
     corpus = read_corpus(source, replace(options.reading, extract_to=copies_folder(database.path)))
     corpus.raise_if_fatal()
     languages, notes = stated_languages(corpus, options.language), [str(each) for each in corpus.problems]
     incoming = [
-        _clip(database, record, language or "")._replace(**measured)
+        _clip(database, record, language or "", measured)
         for record, language, measured in zip(
             corpus.clips, languages, measure(corpus.clips, monitor), strict=True
         )
@@ -64,10 +66,10 @@ def import_clips(database: Database, source: Path, options: ImportOptions, monit
     return ImportResult(dataset.name, _summary(dataset, incoming, added, names), notes)
 
 
-def _clip(database: Database, record: ClipRecord, language: str) -> Clip:
+def _clip(database: Database, record: ClipRecord, language: str, measured: dict[str, Any]) -> Clip:
     path = database.stored_path(record.audio) if record.audio else None
     text = record.id, record.reference, record.alternations, record.speaker, language
-    return Clip(None, 0, *text, path, None, record.start, record.end, record.channel)
+    return Clip(None, 0, *text, path, start=record.start, end=record.end, channel=record.channel, **measured)
 
 
 def _save_clips(connection: Connection, corpus: Corpus, dataset: Dataset, incoming: Sequence[Clip]) -> int:

@@ -12,7 +12,7 @@ from audit_app.audit.importing.options import ImportOptions, ImportResult
 from audit_app.audit.naming import counted, listed, matching
 from audit_app.audit.selection import CLEAN
 from audit_app.audit.study import Study
-from audit_app.corpus.read import label_key, read_speaker_labels, read_transcripts
+from audit_app.corpus.read import collector_paused, label_key, read_speaker_labels, read_transcripts
 from audit_app.corpus.records import InputError, Problem, refusal
 from audit_app.errors import AuditError
 from audit_app.store import caches, clips, settings, systems, transcripts
@@ -23,6 +23,7 @@ from audit_app.store.transcripts import Pass, StoredTranscript
 Labels = Mapping[str, tuple[str, ...]]
 
 
+@collector_paused()
 def import_transcripts(study: Study, source: Path, options: ImportOptions) -> ImportResult:
     name = (options.system or "").strip()
     if not name:
