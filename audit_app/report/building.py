@@ -21,7 +21,6 @@ from audit_app.report.sections import (
 from audit_app.report.sections.material import Material
 
 _WRITERS = {
-    "findings": summary.further_findings,
     "data": data.data,
     "groups": groups.by_group,
     "stress": stress.stress,
@@ -41,12 +40,14 @@ def build_report(material: Material, monitor: Monitor) -> Report:
     refuse_pointing(material.views, material.axes)
     monitor.report("Testing the findings")
     page_one, sections = list(summary.summary(material)), []
+    if further := [each for each in material.findings.entries if each not in page_one]:
+        sections.append(Section("findings", "Further findings", [*further]))
     for done, (key, write) in enumerate(_WRITERS.items()):
         blocks = []
         for block in () if key in material.options.without else write(material):
             monitor.report("Writing the sections", done, len(_WRITERS))
             blocks.append(block)
         if blocks:
-            sections.append(Section(key, SECTIONS.get(key, "Further findings"), blocks))
+            sections.append(Section(key, SECTIONS[key], blocks))
     today = date.today().isoformat()
     return Report(material.options, today, material.hash, page_one, sections, material.warnings)

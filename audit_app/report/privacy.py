@@ -137,10 +137,15 @@ def without_folders(study: Study, selection: Selection) -> tuple[Study, Selectio
         for place, (system, name) in enumerate(zip(study.systems, names, strict=True), 1)
     }
     chosen = tuple(renamed[study.system(name).id].name for name in selection.systems)
+    # It outlives this report, so that the next preview or export need not judge everything again.
+    own = study.cache.result(
+        (without_folders, *(each.name for each in renamed.values())),
+        lambda: Cache(study.database, study.clips),
+    )
     study = copy(study)
     study.systems = list(renamed.values())
     study.short = short_names(system.name for system in study.systems)
-    study.cache = Cache(study.database, study.clips)
+    study.cache = own
     return study, replace(selection, systems=chosen)
 
 

@@ -81,9 +81,12 @@ def _scripts_without_font(text: str) -> list[str]:
         if not char.isascii() and unicodedata.category(char)[0] in "LNPS":
             script = unicodedata.name(char, "unnamed").split()[0].title()
             by_script[script] = by_script.get(script, "") + char
+    if _can_be_set("".join(by_script.values())):
+        return []
     return [script for script, chars in by_script.items() if not _can_be_set(chars)]
 
 
+@cache
 def _can_be_set(chars: str) -> bool:
     """Typst draws a box for a missing letter without a word, except in an archival PDF, which it refuses."""
     source = b"#set document(date: datetime.today())\n#sys.inputs.chars"

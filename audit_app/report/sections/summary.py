@@ -24,7 +24,7 @@ _SQUEEZE = 5  # lines that are not worth a section of their own
 
 def summary(material: Material) -> Iterator[Block]:
     found, scope = material.findings, _scope(material)
-    main, unsettled = _on_page_one(material)
+    main, unsettled = _on_page_one(material, scope)
     yield Facts(scope)
     yield Heading("Main findings")
     if found.verdict or not main:
@@ -46,17 +46,10 @@ def _row(finding: Finding) -> Row:
     )
 
 
-def further_findings(material: Material) -> Iterator[Block]:
-    """Those that page one could not hold."""
-    found = material.findings
-    main, unsettled = _on_page_one(material)
-    yield from (each for each in found.entries if each not in [*main, *unsettled])
-
-
-def _on_page_one(material: Material) -> tuple[list[Finding], list[Finding]]:
+def _on_page_one(material: Material, scope: Sequence[tuple[str, str]]) -> tuple[list[Finding], list[Finding]]:
     entries = material.findings.entries
     room = _LINES - _lines(" ".join(_small_print(material, 1))) - len(material.options.title) // 40 * 2
-    room -= sum(_lines(text) for _, text in _scope(material))
+    room -= sum(_lines(text) for _, text in scope)
     main = [each for each in entries if each.status != OPEN]
     unsettled = [each for each in entries if each.status == OPEN]
     if _height(entries) <= room + _SQUEEZE:
