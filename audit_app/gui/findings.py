@@ -23,7 +23,7 @@ from audit_app.gui.controls import (
     set_notice,
 )
 from audit_app.gui.forms import form
-from audit_app.gui.session import LISTS, Session
+from audit_app.gui.session import FINDINGS, Session
 
 _SCREENS = {
     **dict.fromkeys(("amplification", "degradation", "parity", "probe"), "Stress"),
@@ -41,7 +41,7 @@ _TABS = {
 
 
 class FindingsScreen(AskingScreen):
-    lane = LISTS
+    lane = FINDINGS
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)

@@ -33,8 +33,7 @@ class GroupsScreen(Screen):
             "Other methods": FigureList(session, "scrutiny:literature"),
             "Ledger": FigureList(session, "scrutiny:ledger"),
         }
-        self.tabs = tabs("Views of the groups", {**pages})
-        self.set_content(column(self.tabs))
+        self.set_content(column(tabs("Views of the groups", pages)))
         self.refresh(False)
 
     def refresh(self, live: bool) -> None:

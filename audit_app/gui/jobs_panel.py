@@ -6,14 +6,19 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFrame, QProgressBar, QSizePolicy, QWidget
 
 from audit_app.gui.controls import button, column, label, named, panel, row, styled, tip
-from audit_app.gui.lane import Lane
-from audit_app.gui.session import FIGURES, FILES, LISTS, RUNS, Session
+from audit_app.gui.lane import Lane, Ticket
+from audit_app.gui.session import FIGURES, FILES, FINDINGS, LISTS, RUNS, Session
 from audit_app.gui.theme import GAP, PAGE
 
 _MESSAGE_MILLISECONDS = 8000
 _MESSAGE_LINES = 5
 # A question becomes a job, with its own Cancel, once it has taken this long.
 _SLOW_SECONDS = 3
+
+
+def _foremost(lane: Lane) -> Ticket:
+    """A job is shown even while it waits behind a question."""
+    return (lane.jobs or lane.tickets)[0]
 
 
 class JobRow(QWidget):
@@ -35,18 +40,20 @@ class JobRow(QWidget):
 
     def _cancel(self) -> None:
         if self._lane:
-            self._lane.cancel(self._lane.tickets[0])
+            self._lane.cancel(_foremost(self._lane))
 
     def follow(self, lane: Lane | None) -> None:
-        ticket = lane.tickets[0] if lane and lane.tickets else None
-        shown = ticket is not None and (
-            bool(ticket.title) or time.monotonic() - ticket.started > _SLOW_SECONDS
+        shown = (
+            lane
+            and lane.tickets
+            and (lane.jobs or time.monotonic() - lane.tickets[0].started > _SLOW_SECONDS)
         )
         self._lane = lane if shown else None
-        self.setVisible(shown)
-        if not (shown and lane and ticket):
+        self.setVisible(bool(shown))
+        if not (shown and lane):
             return
-        progress, waiting = ticket.progress, sum(bool(each.title) for each in lane.tickets) - 1
+        ticket = _foremost(lane)
+        progress, waiting = ticket.progress, len(lane.jobs) - 1
         state = "Stopping. " if ticket.cancelled else "Paused. " if ticket.paused else ""
         queue = f" · {waiting} more waiting" if waiting > 0 else ""
         self.text.setText(f"{state}{progress or (ticket.title or 'Computing') + '…'}{queue}")
@@ -54,7 +61,7 @@ class JobRow(QWidget):
         self._bar.setRange(0, 1000 if known or ticket.paused else 0)
         self._bar.setValue(1000 * progress.done // progress.total if progress and known else 0)
         self.cancel.setText("Stop now" if ticket.cancelled else "Cancel")
-        self.pause.setVisible(bool(ticket.title) and not ticket.cancelled)
+        self.pause.setVisible(bool(ticket.title) and ticket is lane.tickets[0] and not ticket.cancelled)
         self.pause.setText("Resume" if ticket.paused else "Pause")
 
 
@@ -63,7 +70,7 @@ class JobsPanel(QFrame):
         super().__init__()
         self.setProperty("look", "footer")
         self._session = session
-        self.rows = {name: JobRow() for name in (RUNS, FILES, FIGURES, LISTS)}
+        self.rows = {name: JobRow() for name in (RUNS, FILES, FINDINGS, FIGURES, LISTS)}
         self.message = label(wrap=True)
         line = row(self.message, button("", self._dismiss, "quiet", "close", "Dismiss this message"))
         line.setStretch(0, 1)

@@ -49,6 +49,11 @@ class Lane(QThread):
         self._said.connect(self._heard)
         self.start()
 
+    @property
+    def jobs(self) -> list[Ticket]:
+        """The tickets that the user started, and can follow."""
+        return [ticket for ticket in self.tickets if ticket.title]
+
     def submit(self, ticket: Ticket) -> None:
         if self._closing:
             return
@@ -127,9 +132,8 @@ class Lane(QThread):
             return
         if isinstance(message, Progress):
             ticket = self.tickets[0]
-            if ticket.progress is None and (
-                ticket.cancelled or ticket.paused
-            ):  # it may have been told too early
+            # It may have been told too early.
+            if ticket.progress is None and (ticket.cancelled or ticket.paused):
                 self._tell("cancel" if ticket.cancelled else "pause")
             ticket.progress = message
         else:

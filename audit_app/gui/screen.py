@@ -1,5 +1,6 @@
 """What every screen and tab shares: it refreshes only while in sight, and says what to do when empty."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt
@@ -19,8 +20,8 @@ class Lack(NamedTuple):
     screen: str = ""
 
 
-NO_CLIPS = Lack("There are no clips yet", "Add a folder of recordings, or a sheet of transcripts.", "Data")
-NO_RESULTS = Lack(
+_NO_CLIPS = Lack("There are no clips yet", "Add a folder of recordings, or a sheet of transcripts.", "Data")
+_NO_RESULTS = Lack(
     "Nothing is scored yet", "Run a recogniser on the clips, or import its transcripts.", "Systems"
 )
 _STARTING = Lack("The run is starting", "The charts fill in as transcripts arrive.")
@@ -28,6 +29,8 @@ _STARTING = Lack("The run is starting", "The charts fill in as transcripts arriv
 
 class Screen(QWidget):
     """A subclass calls `set_content`, and overrides `refresh` and perhaps `lacks`."""
+
+    needs_results = True  # otherwise clips are enough
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -42,16 +45,16 @@ class Screen(QWidget):
         self._pages.addWidget(
             panel(column(None, self._title, self._advice, row(None, self._remedy, None), None, margin=PAD))
         )
-        session.changed.connect(self._changed)
+        session.changed.connect(self.outdate)
 
     def set_content(self, layout: QLayout) -> None:
-        self._pages.addWidget(panel(layout))
+        self._pages.setCurrentIndex(self._pages.addWidget(panel(layout)))
 
     def lacks(self) -> Lack | None:
         overview = self.session.overview
-        if overview.clips and not overview.scored:
-            return _STARTING if self.session.running else NO_RESULTS
-        return None if overview.clips else NO_CLIPS
+        if overview.clips and self.needs_results and not overview.scored:
+            return _STARTING if self.session.running else _NO_RESULTS
+        return None if overview.clips else _NO_CLIPS
 
     def refresh(self, live: bool) -> None:
         """`live` means that the selection is the same, so what is shown can stay until the new is ready."""
@@ -67,17 +70,24 @@ class Screen(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         if self._stale:
-            self._changed(False)
+            self.outdate(live=False)
 
-    def _changed(self, live: bool) -> None:
+    def outdate(self, live: bool) -> None:
+        """Refresh now, or else on coming into sight."""
         self._stale = not self.isVisible()
-        if not self._stale:
-            self.show_lack(lack := self.lacks())
-            if lack is None:
-                self.refresh(live)
+        if self._stale:
+            return
+        if lack := self.lacks():
+            self.show_lack(lack)
+        else:
+            self._reveal()
+            self.refresh(live)
+
+    def _reveal(self) -> None:
+        self.show_lack(None)
 
 
-def tabs(name: str, pages: dict[str, QWidget]) -> QTabWidget:
+def tabs(name: str, pages: Mapping[str, QWidget]) -> QTabWidget:
     widget = QTabWidget()
     named(widget.tabBar(), name)
     for title, page in pages.items():

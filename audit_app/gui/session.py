@@ -15,6 +15,8 @@ from audit_app.gui.overview import Overview
 
 # Each lane is a process, so that a slow question on one never holds up another.
 QUICK, FIGURES, LISTS, TIMING, RUNS, FILES = "quick", "figures", "lists", "timing", "runs", "files"
+# The findings are the slowest answer, and the report is built on them, so one process serves both.
+FINDINGS = "findings"
 _POLL_MILLISECONDS = 1500
 Then = Callable[[Any], None]
 # They name no clip or system, which a blind review hides.
@@ -56,15 +58,23 @@ class Session(QObject):
     def running(self) -> bool:
         return RUNS in self.lanes and bool(self.lanes[RUNS].tickets)
 
+    @property
+    def has_jobs(self) -> bool:
+        return any(lane.jobs for lane in self.lanes.values())
+
     def open(self, create: bool, then: Callable[[], None], failed: Then) -> None:
         def opened(overview: Overview) -> None:
             self._take(overview)
             self._poll.start()
             then()
-            self.ask("gui.answers.project:warm_up", "gui.answers.figures", lane=FIGURES)
-            self.ask("gui.answers.project:warm_up", "audit.listening", lane=QUICK)
+            self.warm_up(QUICK, "audit.listening")
+            self.warm_up(FIGURES, "gui.answers.figures", lambda _: self.warm_up(LISTS, "gui.answers.clips"))
 
         self.ask("gui.answers.project:open_project", create, then=opened, failed=failed, lane=QUICK)
+
+    def warm_up(self, lane: str, module: str, then: Then = lambda _: None) -> None:
+        """Have a lane load the project and a module now, so that its first real question is quick."""
+        self.ask("gui.answers.project:warm_up", module, then=then, failed=lambda _: None, lane=lane)
 
     def close(self) -> None:
         self._poll.stop()
@@ -72,9 +82,10 @@ class Session(QObject):
         for name in sorted(self.lanes, key=lambda name: name == QUICK):
             self.lanes[name].close()
 
-    def reload(self, then: Callable[[], None] = lambda: None) -> None:
+    def reload(self, then: Callable[[], None] = lambda: None, even_if_same: bool = False) -> None:
         def loaded(overview: Overview) -> None:
-            self._take(overview)
+            if even_if_same or overview != self.overview:
+                self._take(overview)
             then()
 
         self.ask("gui.answers.project:overview", then=loaded, failed=lambda _: None, lane=QUICK)
@@ -109,10 +120,10 @@ class Session(QObject):
                     not reply.cancelled,
                 )
             if title:
-                self.reload(lambda: self.changed.emit(True))  # what waited for the job to end can follow now
+                self.reload(even_if_same=True)  # what waited for the job to end can follow now
 
         if lane not in self.lanes:
-            self.lanes[lane] = Lane(self, interruptible=lane in (FIGURES, LISTS))
+            self.lanes[lane] = Lane(self, interruptible=lane in (FIGURES, LISTS, FINDINGS))
             self.lanes[lane].changed.connect(self.work_changed)
         self.lanes[lane].submit(Ticket(Call(self.path, answer, arguments, keywords), done, topic, title))
 
@@ -120,6 +131,16 @@ class Session(QObject):
         """A job: it shows in the jobs panel, and by default its result becomes a message."""
         options.setdefault("then", lambda result: self.said.emit(str(result or f"{title}: done."), False))
         self.ask(answer, *arguments, lane=lane, title=title, **options)
+
+    def change(self, answer: str, *arguments: Any, lane: str = QUICK) -> None:
+        """A brief change to the project, outside the log of edits. If it returns a sentence, that is said."""
+
+        def changed(summary: str | None) -> None:
+            if summary:
+                self.said.emit(summary, False)
+            self.reload()
+
+        self.ask(answer, *arguments, then=changed, lane=lane)
 
     def edit(self, method: str, *arguments: Any, then: Then = lambda action: None, **keywords: Any) -> None:
         """Call a method of `audit.editing.Editor`."""
@@ -150,8 +171,6 @@ class Session(QObject):
             self.ask("gui.answers.project:undo_or_redo", "redo", self._undone.pop(), then=redone, lane=QUICK)
 
     def _take(self, overview: Overview) -> None:
-        if overview == self.overview:
-            return
         self.overview, selection = overview, self.selection
         known = {f"{axis}={group}" for axis, groups in overview.axes.items() for group in groups}
         self.selection = replace(

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QMainWindow
 from audit_app.gui import remembered
 from audit_app.gui.controls import confirm, label, set_notice
 from audit_app.gui.forms import choose_file, choose_new_file
-from audit_app.gui.session import FILES, RUNS, Session
+from audit_app.gui.session import Session
 from audit_app.gui.theme import theme
 from audit_app.gui.welcome import LOGO, PROJECT_FILES, Welcome
 
@@ -107,12 +107,8 @@ class MainWindow(QMainWindow):
 
         session.open(create, opened, self.show_welcome)
 
-    def _busy(self) -> bool:
-        lanes = self.session.lanes if self.session else {}
-        return any(lanes[name].tickets for name in (RUNS, FILES) if name in lanes)
-
     def _when_idle(self, leave: Callable[[], object]) -> None:
-        if self._busy():
+        if self.session and self.session.has_jobs:
             detail = "Finished work is kept, and a run goes on from there when you start it again."
             confirm(self, "A job is still running. Stop it?", detail, "Stop and close", leave)
         else:
@@ -132,7 +128,7 @@ class MainWindow(QMainWindow):
             self._close_project()
             self.close()
 
-        if self._busy():
+        if self.session and self.session.has_jobs:
             event.ignore()
             self._when_idle(leave)
         else:

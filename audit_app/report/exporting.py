@@ -48,11 +48,11 @@ def export_report(
 
 
 def preview(
-    study: Study, selection: Selection, by: Sequence[str], options: ReportOptions, ppi: float
+    study: Study, selection: Selection, options: ReportOptions, ppi: float
 ) -> tuple[list[bytes], list[str]]:
     """The PDF's pages as PNG, and the warnings that an export would give."""
     from audit_app.report.formats.pdf import pictures
 
-    material = Material(*without_folders(study, selection), by, replace(options, embed_audio=False))
+    material = Material(*without_folders(study, selection), (), replace(options, embed_audio=False))
     report = build_report(material, Monitor())
     return pictures(report, ppi), report.warnings

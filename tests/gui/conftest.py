@@ -7,10 +7,11 @@ import numpy as np
 import pytest
 import soundfile
 from PySide6.QtCore import QSettings, Qt, QThread
-from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog
+from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QTabWidget
 
 from audit_app import Project
 from audit_app.audio.decode import SAMPLE_RATE
+from audit_app.gui.screen import Screen
 from audit_app.gui.theme import theme
 from audit_app.gui.window import MainWindow
 from tests.projects import WORDS
@@ -50,6 +51,9 @@ class Auditor:
         found = self.window.view.open(screen, tab)
         self.settle()
         return found
+
+    def tab(self, screen, title):
+        return self.go(screen, title).findChild(QTabWidget).currentWidget().findChild(Screen)
 
     def find(self, kind, name=""):
         """The one widget in sight whose accessible name starts so, in the open dialog if there is one."""

@@ -64,5 +64,4 @@ def undo_or_redo(study: Study, method: str, action: int | None) -> Row:
 
 
 def warm_up(study: Study, module: str) -> None:
-    """Load the project and a module now, so that the first real question is quick."""
     import_module(f"audit_app.{module}")

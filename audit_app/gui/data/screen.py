@@ -67,9 +67,7 @@ class DataScreen(Screen):
         self._onward = button("Choose recognisers", lambda: session.go.emit("Systems", ""), "primary")
         self._count = label("", "title")
         self._contents = panel(
-            column(
-                row(self._count, None, *adding, upkeep, self._onward), tabs("Views of the data", {**pages})
-            )
+            column(row(self._count, None, *adding, upkeep, self._onward), tabs("Views of the data", pages))
         )
         self._empty = drop_zone(
             "Drop a folder of recordings or a sheet of transcripts here", self.preview, self

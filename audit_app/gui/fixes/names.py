@@ -10,8 +10,7 @@ from PySide6.QtWidgets import QMenu
 from audit_app.gui.controls import Choice, button, captioned, column, entry, label, panel, row
 from audit_app.gui.fixes.names_page import ChartsAndTable
 from audit_app.gui.forms import choose_file, choose_folder, form
-from audit_app.gui.screen import NO_CLIPS, Lack
-from audit_app.gui.session import QUICK, Session
+from audit_app.gui.session import Session
 from audit_app.text.terms.entities import TAGGERS
 
 _LIST_KINDS = {
@@ -24,11 +23,20 @@ _LIST_FILES = "Lists (*.txt *.csv *.tsv *.xlsx *.xls *.ods);;All files (*)"
 
 
 class NamesTab(ChartsAndTable):
+    needs_results = False
+
     def __init__(self, session: Session) -> None:
         super().__init__(session, "What each became")
-        self._set = Choice("Names to show", (), self._asked, "Which names or terms the figures are about.")
+        self._set = Choice(
+            "Names to show", (), lambda _: self.refresh(), "Which names or terms the figures are about."
+        )
         self._set.setMinimumWidth(220)
-        self._source = Choice("Entities from", (), self._use, "The source that is trusted first.")
+        self._source = Choice(
+            "Entities from",
+            (),
+            partial(session.change, "audit.names.sources:use_source"),
+            "The source that is trusted first.",
+        )
         self._source.setMinimumWidth(240)
         self._sources = panel(row(label("Entities from", "muted"), self._source))
         self._sets = panel(row(label("Show", "muted"), self._set))
@@ -56,9 +64,6 @@ class NamesTab(ChartsAndTable):
         for part in (self._sets, self._sources, self._remove, self.body):
             part.hide()
 
-    def lacks(self) -> Lack | None:
-        return None if self.session.overview.clips else NO_CLIPS
-
     def question(self) -> tuple[Any, ...]:
         session = self.session
         subject = session.selection, session.axis, session.condition
@@ -70,7 +75,9 @@ class NamesTab(ChartsAndTable):
         self._source.setCurrentIndex(0)
         self._lists.clear()
         for name in answer["lists"]:
-            self._lists.addAction(name.replace("&", "&&"), partial(self._change, "lists:remove_list", name))
+            self._lists.addAction(
+                name.replace("&", "&&"), partial(self.session.change, "audit.names.lists:remove_list", name)
+            )
         self._sets.setVisible("page" in answer)
         self._sources.setVisible(bool(answer["sources"]))
         self._remove.setVisible(bool(answer["lists"]))
@@ -98,22 +105,8 @@ class NamesTab(ChartsAndTable):
             "In a critical term, # stands for any number.",
             [captioned(kind), captioned(name)],
             "Add",
-            lambda: self._change("lists:add_list", file, kind.value, name.text()),
+            lambda: self.session.change("audit.names.lists:add_list", file, kind.value, name.text()),
         )
-
-    def _asked(self, _: object) -> None:
-        self.refresh()
-
-    def _use(self, source: str) -> None:
-        self._change("sources:use_source", source)
-
-    def _change(self, answer: str, *arguments: object) -> None:
-        def changed(summary: str | None) -> None:
-            if summary:
-                self.session.said.emit(summary, False)
-            self.session.reload()
-
-        self.session.ask(f"audit.names.{answer}", *arguments, then=changed, lane=QUICK)
 
     def _ask_file(self) -> None:
         choose_file(self, "Choose a list of names or terms", self.add_list, _LIST_FILES)

@@ -13,8 +13,8 @@ from audit_app.errors import AuditError
 from audit_app.gui.asking import AskingScreen
 from audit_app.gui.controls import button, card, label, named, notice, row, set_notice, shortcut
 from audit_app.gui.forms import choose_new_file, form
-from audit_app.gui.screen import NO_CLIPS, Lack
-from audit_app.gui.session import LISTS, QUICK, Session
+from audit_app.gui.screen import Lack
+from audit_app.gui.session import LISTS, Session
 from audit_app.gui.tables import TableView
 from audit_app.report.cells import write_csv
 from audit_app.text.terms.templates import MAX_PROMPTS, checked
@@ -27,7 +27,7 @@ _MARKS = {"accepted": "✓ Accepted", "rejected": "✕ Rejected", "unvetted": "�
 
 
 class PromptsTab(AskingScreen):
-    lane = LISTS
+    lane, needs_results = LISTS, False
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -70,9 +70,6 @@ class PromptsTab(AskingScreen):
         )
         right.setFixedWidth(470)
         self.set_content(row(left, right))
-
-    def lacks(self) -> Lack | None:
-        return None if self.session.overview.clips else NO_CLIPS
 
     def question(self) -> tuple[Any, ...]:
         return ("gui.answers.names:prompts_tab",)
@@ -121,9 +118,7 @@ class PromptsTab(AskingScreen):
             self.templates.selectRow(min(max(places) + 1, len(self._drafts) - 1))
 
     def _save_vetting(self, *arguments: object) -> None:
-        self.session.ask(
-            "audit.names.prompts:vet", *arguments, then=lambda _: self.session.reload(), lane=QUICK
-        )
+        self.session.change("audit.names.prompts:vet", *arguments)
 
     def _ask_words(self) -> None:
         draft = self._drafts[self.templates.currentIndex().row()]
@@ -154,10 +149,4 @@ class PromptsTab(AskingScreen):
         words.textChanged.connect(check)
 
     def _ask_fill(self) -> None:
-        def filled(summary: str) -> None:
-            self.session.said.emit(summary, False)
-            self.session.reload()
-
-        self.session.ask(
-            "audit.names.prompts:fill", self._count.value(), self._seed.value(), then=filled, lane=LISTS
-        )
+        self.session.change("audit.names.prompts:fill", self._count.value(), self._seed.value(), lane=LISTS)

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from audit_app.audit.naming import counted
 from audit_app.gui.asking import AskingScreen
 from audit_app.gui.controls import column, label, named, notice, scrolling, set_notice
-from audit_app.gui.session import Session
+from audit_app.gui.session import FINDINGS, Session
 from audit_app.gui.theme import theme
 from audit_app.report.options import ReportOptions
 
@@ -64,7 +64,7 @@ class Pages(QWidget):
 
 
 class Preview(AskingScreen):
-    lane = "preview"  # its own process, so that typesetting holds up no other screen
+    lane = FINDINGS
 
     def __init__(self, session: Session, options: Callable[[], ReportOptions | None]) -> None:
         super().__init__(session)
@@ -75,16 +75,13 @@ class Preview(AskingScreen):
         area.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.set_content(column(self._warnings, area, self._status, gap=6))
 
-    def outdate(self) -> None:
-        self._changed(True)
-
     def refresh(self, live: bool = False) -> None:
         if self._options():
             self._status.setText("Updating…")
             super().refresh(live)
 
     def question(self) -> tuple[Any, ...]:
-        return "report.exporting:preview", self.session.selection, (), self._options(), _PIXELS_PER_INCH
+        return "report.exporting:preview", self.session.selection, self._options(), _PIXELS_PER_INCH
 
     def show_answer(self, answer: tuple[list[bytes], list[str]]) -> None:
         pictures, warnings = answer

@@ -3,14 +3,14 @@
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QCheckBox, QGridLayout, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QPlainTextEdit
 
 from audit_app.gui.controls import button, captioned, card, column, entry, label, named, panel, row, scrolling
 from audit_app.gui.forms import choose_new_file
 from audit_app.gui.report.examples import Examples
 from audit_app.gui.report.preview import Preview
 from audit_app.gui.screen import Screen, tabs
-from audit_app.gui.session import FILES, QUICK, Session
+from audit_app.gui.session import FILES, FINDINGS, QUICK, Session
 from audit_app.gui.table_page import TablePage
 from audit_app.report.options import LONGEST_LINE, LONGEST_NOTES, SECTIONS, Exported, ReportOptions
 
@@ -76,7 +76,8 @@ class ReportScreen(Screen):
         self.changes = TablePage(
             session, "Changes since the last export", "", lambda: ("report.changes:changes",)
         )
-        pages: dict[str, QWidget] = {
+        self.changes.lane = FINDINGS
+        pages = {
             "Preview": self.preview,
             "Examples": Examples(session),
             "Changes": self.changes,
@@ -107,7 +108,7 @@ class ReportScreen(Screen):
 
         arguments = self.session.selection, (), self.options(), path
         self.session.start(
-            f"Exporting {path.name}", "report.exporting:export_report", *arguments, lane=FILES, then=done
+            f"Exporting {path.name}", "report.exporting:export_report", *arguments, lane=FINDINGS, then=done
         )
 
     def write_recipe(self, path: Path) -> None:
@@ -123,7 +124,7 @@ class ReportScreen(Screen):
             box.setChecked(key not in options.without)
         self._loaded = True
         self._form.setEnabled(True)
-        self.preview.outdate()
+        self.preview.outdate(live=False)
 
     def _edited(self) -> None:
         if self._loaded:
@@ -135,7 +136,7 @@ class ReportScreen(Screen):
                 f"Only the first {LONGEST_NOTES:,} characters of the notes are kept.", True
             )
         self.session.ask("report.draft:save_options", self.options(), lane=QUICK)
-        self.preview.outdate()
+        self.preview.outdate(live=True)
 
     def _choose(self, format: str) -> None:
         name = f"{self.session.path.stem}.{format}"

@@ -19,4 +19,4 @@ class ReviewScreen(Screen):
             "Suspect references": self.references,
             "Suspected and confirmed rates": FigureList(session, "invention:hallucinations"),
         }
-        self.set_content(column(tabs("What to review", {**pages})))
+        self.set_content(column(tabs("What to review", pages)))

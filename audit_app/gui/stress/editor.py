@@ -1,6 +1,7 @@
 """The condition editor: move a slider and hear it."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -25,11 +26,11 @@ from audit_app.gui.controls import (
 from audit_app.gui.forms import choose_folder
 from audit_app.gui.listen.transport import Transport
 from audit_app.gui.listen.waveform import Waveform
-from audit_app.gui.screen import NO_CLIPS, Lack, Screen
+from audit_app.gui.screen import Lack, Screen
 from audit_app.gui.session import FILES, QUICK, Session
 from audit_app.gui.systems.launch import SoundFolders, launch
 
-NO_AUDIO = Lack(
+_NO_AUDIO = Lack(
     "These clips have no audio", "A stress test needs recordings. Add some to try conditions on.", "Data"
 )
 _MOST_STEPS = 4
@@ -74,6 +75,8 @@ def _value(parameter: Parameter, position: int) -> str:
 
 
 class ConditionEditor(Screen):
+    needs_results = False
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.steps: list[StepRow] = []
@@ -117,22 +120,16 @@ class ConditionEditor(Screen):
         return "+".join(step.name for step in self.steps) or "clean"
 
     def lacks(self) -> Lack | None:
-        return (
-            None if self.session.overview.has_audio else NO_AUDIO if self.session.overview.clips else NO_CLIPS
-        )
+        return super().lacks() or (None if self.session.overview.has_audio else _NO_AUDIO)
 
     def refresh(self, live: bool) -> None:
         self._run.setEnabled(bool(self.session.overview.models))
         if self._loaded < 0:
             self.preview(play=False)
+            # Loading the room simulator now keeps the first move of its slider quick.
+            warm_up = 0, "reverb:0.3", None, None
             self.session.ask(
-                "gui.answers.clips:degraded_example",
-                0,
-                "reverb:0.3",
-                None,
-                None,
-                failed=lambda _: None,
-                lane=QUICK,
+                "gui.answers.clips:degraded_example", *warm_up, failed=lambda _: None, lane=QUICK
             )
 
     def preview(self, play: bool = True) -> None:
@@ -151,12 +148,11 @@ class ConditionEditor(Screen):
                 self.transport.play_from(0)
 
         arguments = example, condition, *self._folders.values.values()
-        failed = lambda message: set_notice(self._problem, message)  # noqa: E731
         self.session.ask(
             "gui.answers.clips:degraded_example",
             *arguments,
             then=arrived,
-            failed=failed,
+            failed=partial(set_notice, self._problem),
             lane=QUICK,
             topic=self,
         )

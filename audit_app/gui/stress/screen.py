@@ -3,7 +3,7 @@
 from audit_app.audit.selection import CLEAN
 from audit_app.gui.controls import button, column, row
 from audit_app.gui.figure_list import FigureList
-from audit_app.gui.screen import NO_CLIPS, Lack, Screen, tabs
+from audit_app.gui.screen import Lack, Screen, tabs
 from audit_app.gui.session import Session
 from audit_app.gui.stress.editor import ConditionEditor
 
@@ -20,6 +20,8 @@ class StressFigures(FigureList):
 
 
 class StressScreen(Screen):
+    needs_results = False
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.editor = ConditionEditor(session)
@@ -35,11 +37,7 @@ class StressScreen(Screen):
             "No speech": FigureList(session, "invention:probe", controls=[row(self._probe, None)]),
             "Condition editor": self.editor,
         }
-        self.tabs = tabs("Views of stress", {**pages})
-        self.set_content(column(self.tabs))
-
-    def lacks(self) -> Lack | None:
-        return None if self.session.overview.clips else NO_CLIPS
+        self.set_content(column(tabs("Views of stress", pages)))
 
     def refresh(self, live: bool) -> None:
         self._probe.setEnabled(bool(self.session.overview.models))

@@ -8,7 +8,7 @@ from audit_app.audit.table import Table
 from audit_app.engines.services.providers import PROVIDERS
 from audit_app.gui.controls import button, card, column, confirm, entry, label, row
 from audit_app.gui.forms import choose_file
-from audit_app.gui.screen import NO_CLIPS, Lack, Screen
+from audit_app.gui.screen import Screen
 from audit_app.gui.session import FILES, LISTS, Session
 from audit_app.gui.systems.adding import add_model, add_service
 from audit_app.gui.systems.catalogue import Catalogue
@@ -19,6 +19,8 @@ _FIELDS = "system source conditions transcripts failed speed latency device revi
 
 
 class SystemsScreen(Screen):
+    needs_results = False
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.catalogue, self.run_panel, self._own = (
@@ -45,9 +47,6 @@ class SystemsScreen(Screen):
         left = column(choosing, self._own_card, gap=12)
         left.setStretch(0, 1)
         self.set_content(row(left, self.run_panel, gap=12))
-
-    def lacks(self) -> Lack | None:
-        return None if self.session.overview.clips else NO_CLIPS
 
     def refresh(self, live: bool) -> None:
         session = self.session

@@ -24,7 +24,7 @@ def project(tmp_path):
 
 
 def tab(auditor, title):
-    return auditor.go("Fixes", title).tabs.currentWidget()
+    return auditor.tab("Fixes", title)
 
 
 def cells(view, *fields):

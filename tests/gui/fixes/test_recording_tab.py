@@ -126,7 +126,7 @@ def introduce(auditor, speaker):
 def test_from_prompt_to_scored_clip(room, auditor, spoken, tmp_path):
     sentence, speech = spoken
     auditor.open(project := project_with_a_prompt(tmp_path, sentence))
-    tab = auditor.go("Fixes", "Record").tabs.currentWidget()
+    tab = auditor.tab("Fixes", "Record")
     assert tab.prompt.text() == sentence
     record = auditor.find(QPushButton, "Record")
     auditor.until(lambda: "an id" in tab.status.text())
@@ -171,7 +171,7 @@ def test_with_no_input_device_it_says_why(alsa, auditor, tmp_path):
     if any(each["max_input_channels"] for each in alsa("pcm.absent { type hw card 99 }").query_devices()):
         pytest.skip("this computer has an input device that is not ALSA's")
     auditor.open(project_with_a_prompt(tmp_path, "He is in Sudan."))
-    tab = auditor.go("Fixes", "Record").tabs.currentWidget()
+    tab = auditor.tab("Fixes", "Record")
     introduce(auditor, "S01")
     auditor.until(lambda: any("no input device" in each.text() for each in tab.findChildren(QLabel)))
     assert not auditor.find(QPushButton, "Record").isEnabled()

@@ -16,6 +16,18 @@ def save_as(auditor, button, path):
     return path
 
 
+def test_an_export_that_waits_behind_the_preview_is_shown_and_can_be_cancelled(auditor, stressed, tmp_path):
+    auditor.open(stressed)
+    screen = auditor.go("Report")
+    screen.preview.refresh()
+    screen.export(tmp_path / "out.pdf")
+    assert auditor.window.view.jobs.rows["findings"].text.text() == "Exporting out.pdf…"
+    auditor.press("Cancel")
+    auditor.settle()
+    assert not (tmp_path / "out.pdf").exists()
+    assert screen.preview.pages.isVisible()
+
+
 def test_composing_previewing_and_exporting(auditor, tmp_path):
     project = imported(tmp_path, planted({"<b>north</b>": 0.1, "=south": 0.4}))
     done("pin", project, "=south-0-0", "--system", "a", "--caption", "A typical slip")
