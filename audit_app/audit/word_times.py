@@ -17,7 +17,7 @@ from audit_app.engines.contract import ModelSpec
 from audit_app.engines.resolve import check_language, resolve
 from audit_app.errors import AuditError
 from audit_app.jobs.messages import Align
-from audit_app.jobs.model_process import Crashed, ModelProcess
+from audit_app.jobs.model_process import Crashed, Worker, reply
 from audit_app.store import caches, clips, transcripts
 from audit_app.store.systems import System
 from audit_app.store.transcripts import Pass
@@ -32,7 +32,7 @@ class WordTimer:
     """It keeps models loaded between clips, and never downloads one."""
 
     def __init__(self) -> None:
-        self._processes: dict[tuple[str, str], ModelProcess] = {}
+        self._processes: dict[tuple[str, str], Worker] = {}
         self._spare: dict[str, ModelSpec] = {}
 
     def close(self) -> None:
@@ -59,7 +59,7 @@ class WordTimer:
             if not words.strip():
                 return []
             key = hashlib.sha256(
-                repr((model.revision, source.seed, heard.identity, words)).encode()
+                repr((model.revision, source.seed, heard.identity, language, words)).encode()
             ).hexdigest()
             with study.database.reading() as connection:
                 timed = caches.read_word_times(connection, clip_id, key)
@@ -81,11 +81,11 @@ class WordTimer:
 
     def _align(self, model: ModelSpec, request: Align) -> list[list[Any]]:
         key = model.source, model.revision
-        self._processes[key] = process = self._processes.pop(key, None) or ModelProcess(model)
+        self._processes[key] = process = self._processes.pop(key, None) or _loaded(model)
         if len(self._processes) > _MODELS_KEPT:
             self._processes.pop(next(iter(self._processes))).close()
         try:
-            return [[word.text, word.start, word.end] for word in process.align(request)]
+            return [[word.text, word.start, word.end] for word in process.ask(request)]
         except Crashed:
             self._processes.pop(key).close()
             raise
@@ -105,3 +105,13 @@ class WordTimer:
                 if entry.id not in self._spare:
                     self._spare[entry.id] = resolve(entry.id)
                 yield self._spare[entry.id]
+
+
+def _loaded(model: ModelSpec) -> Worker:
+    worker = Worker(model)
+    try:
+        reply(worker.inbox)
+    except BaseException:
+        worker.close()
+        raise
+    return worker

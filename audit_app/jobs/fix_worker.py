@@ -1,14 +1,15 @@
-"""The process that trains a fix's model, or corrects with it. It never opens the project."""
+"""The process that trains a fix's model, corrects with it, or tags names. It never opens the project."""
 
 import os
 import traceback
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
 from audit_app.errors import AuditError
 from audit_app.jobs.channel import Channel, Closed, channel_to_parent
 from audit_app.jobs.messages import Refused
-from audit_app.mitigate.orders import Course, Step, Trained, UsePrompt, UseTrained
+from audit_app.mitigate.orders import Course, Step, Trained, UsePrompt, UseTagger, UseTrained
 
 
 def _train(course: Course, channel: Channel) -> Trained | None:
@@ -29,7 +30,7 @@ def _train(course: Course, channel: Channel) -> Trained | None:
 
 
 def _serve(channel: Channel) -> None:
-    corrector: Any
+    answer: Callable[[Any], object]
     while True:
         match channel.receive():
             case Course() as course:
@@ -37,15 +38,23 @@ def _serve(channel: Channel) -> None:
             case UseTrained() as trained:
                 from audit_app.mitigate.corrector import TrainedCorrector
 
-                corrector = TrainedCorrector(trained)
+                corrector: Any = TrainedCorrector(trained)
+                answer = corrector.correct
                 channel.send(corrector.provenance)
             case UsePrompt() as prompted:
                 from audit_app.mitigate.prompting import PromptedCorrector
 
                 corrector = PromptedCorrector(prompted)
+                answer = corrector.correct
                 channel.send(corrector.provenance)
-            case questions:
-                channel.send(corrector.correct(questions))
+            case UseTagger(model):
+                from audit_app.mitigate.names.tagger import Tagger
+
+                tagger = Tagger(model)
+                answer = tagger.tag
+                channel.send(tagger.revision)
+            case batch:
+                channel.send(answer(batch))
 
 
 def _explained(error: Exception) -> str | None:

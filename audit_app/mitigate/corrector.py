@@ -6,10 +6,11 @@ from typing import Any
 
 import peft
 
+from audit_app.mitigate.greedy import Tokens, padded
 from audit_app.mitigate.orders import WEIGHTS, Correction, Course, Lesson, Question, UseTrained
 from audit_app.mitigate.pinning import CAUSAL
 from audit_app.mitigate.training import IGNORED, Draw
-from audit_app.mitigate.writer import Tokens, Writer, padded
+from audit_app.mitigate.writer import Writer
 
 
 def _prompt(writer: Writer, question: Question) -> Tokens:

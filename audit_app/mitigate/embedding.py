@@ -6,6 +6,7 @@ import numpy as np
 import torch
 from transformers import AutoModel
 
+from audit_app.engines import kernels
 from audit_app.engines.contract import ModelSpec
 from audit_app.engines.files import model_folder
 from audit_app.mitigate.writer import load_text_model
@@ -27,6 +28,7 @@ class Embedder:
             inputs = self._tokenizer(
                 batch, padding=True, truncation=True, max_length=_TOKENS_READ, return_tensors="pt"
             ).to(self._model.device)
-            states = self._model(**inputs).last_hidden_state * inputs.attention_mask[..., None]
+            with kernels.rerouted(self._model.device):
+                states = self._model(**inputs).last_hidden_state * inputs.attention_mask[..., None]
             vectors.append(torch.nn.functional.normalize(states.sum(1)).cpu().numpy())
         return np.concatenate(vectors)[np.argsort(order)]

@@ -6,9 +6,10 @@ from jinja2 import TemplateError
 
 from audit_app.engines.contract import ModelSpec
 from audit_app.errors import AuditError
+from audit_app.mitigate.greedy import Tokens
 from audit_app.mitigate.orders import Correction, Question
 from audit_app.mitigate.prompting import Conversation
-from audit_app.mitigate.writer import Tokens, Writer
+from audit_app.mitigate.writer import Writer
 
 
 class LocalChat:

@@ -78,6 +78,13 @@ class UsePrompt:
     seed: int
 
 
+@dataclass(frozen=True)
+class UseTagger:
+    """Answered with the model's revision. Each list of texts is then answered with each text's entities."""
+
+    model: str  # a Hugging Face id or a folder
+
+
 # The transcript to correct, then any other candidates.
 Question = Sequence[str]
 

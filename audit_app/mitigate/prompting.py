@@ -35,13 +35,16 @@ class PromptedCorrector:
 
     def correct(self, questions: Sequence[Question]) -> list[Correction]:
         started = time.perf_counter()
-        conversations = [
-            conversation(self._order.prompt, examples, question)
-            for examples, question in zip(self.examples(questions), questions, strict=True)
-        ]
+        conversations = self.conversations(questions)
         picking = (time.perf_counter() - started) / len(questions)
         answers = self._chat.reply(conversations, questions)
         return [answer._replace(seconds=answer.seconds + picking) for answer in answers]
+
+    def conversations(self, questions: Sequence[Question]) -> list[Conversation]:
+        return [
+            conversation(self._order.prompt, examples, question)
+            for examples, question in zip(self.examples(questions), questions, strict=True)
+        ]
 
     def examples(self, questions: Sequence[Question]) -> list[list[Lesson]]:
         """For each question. The most similar example comes last, next to it."""

@@ -15,9 +15,9 @@ from audit_app.audio.source import AudioSource
 from audit_app.engines import runtime
 from audit_app.engines.files import MODEL_CARD, model_folder
 from audit_app.engines.whisper.checkpoint import Checkpoint
+from audit_app.mitigate.greedy import Tokens, padded
 from audit_app.mitigate.orders import LONGEST_TRAINING_SECONDS, Course, Lesson
 from audit_app.mitigate.training import IGNORED, Draw
-from audit_app.mitigate.writer import Tokens, padded
 
 _SHORTEST_SAMPLES = SAMPLE_RATE // 2  # SpecAugment needs room for one mask
 _LONGEST_SAMPLES = LONGEST_TRAINING_SECONDS * SAMPLE_RATE

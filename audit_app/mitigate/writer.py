@@ -12,10 +12,9 @@ from audit_app.engines import runtime
 from audit_app.engines.contract import ModelSpec
 from audit_app.engines.files import model_folder
 from audit_app.errors import AuditError
+from audit_app.mitigate.greedy import Tokens, write
 from audit_app.mitigate.orders import TOO_LONG, UNFINISHED, UNWRITABLE, Correction, Question
 from audit_app.mitigate.pinning import CAUSAL
-
-Tokens = list[int]
 
 _T5_CONTEXT = 1024  # it has no hard limit, but was trained on no more
 _LONGEST_CONTEXT = 8192
@@ -27,10 +26,11 @@ def load_text_model(model_class: Any, spec: ModelSpec, folder: Path, dtype: Any 
     """The model, on the best device, and its tokenizer."""
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
-    local = {"local_files_only": True, "trust_remote_code": False}
     try:
-        tokenizer = transformers.AutoTokenizer.from_pretrained(folder, **local)
-        model, report = model_class.from_pretrained(folder, dtype=dtype, output_loading_info=True, **local)
+        tokenizer = transformers.AutoTokenizer.from_pretrained(folder, **runtime.NO_REMOTE_CODE)
+        model, report = model_class.from_pretrained(
+            folder, dtype=dtype, output_loading_info=True, **runtime.NO_REMOTE_CODE
+        )
     except (OSError, ValueError, TypeError, KeyError) as error:
         raise AuditError(
             f"{spec.source} cannot be loaded ({error}). Its folder, {folder}, needs the model and "
@@ -64,7 +64,7 @@ class Writer:
     @property
     def provenance(self) -> dict[str, Any]:
         precision = str(self.model.dtype).removeprefix("torch.")
-        return runtime.provenance(self.model.device, "greedy") | {"precision": precision, "kernels": "torch"}
+        return runtime.provenance(self.model.device, "greedy") | {"precision": precision}
 
     def tokens(self, text: str, whole: bool = False) -> Tokens:
         """`whole` adds what the model expects around an input. A look-alike control token stays text."""
@@ -89,8 +89,13 @@ class Writer:
             else:
                 allowed[place] = min(room, 2 * needed + _SPARE_TOKENS)
         for batch in self._batches(prompts, allowed):
-            written = self._generate([prompts[place] for place in batch], [allowed[place] for place in batch])
-            answers |= zip(batch, written, strict=True)
+            started = time.perf_counter()
+            written = write(
+                self.model, [prompts[place] for place in batch], [allowed[place] for place in batch]
+            )
+            seconds = (time.perf_counter() - started) / len(batch)
+            for place, tokens in zip(batch, written, strict=True):
+                answers[place] = self._read(tokens)._replace(seconds=seconds)
         return [answers[place] for place in range(len(prompts))]
 
     def _batches(self, prompts: Sequence[Tokens], allowed: dict[int, int]) -> list[list[int]]:
@@ -104,19 +109,6 @@ class Writer:
                 batches.append([place])
         return batches
 
-    @torch.inference_mode()
-    def _generate(self, prompts: list[Tokens], allowed: list[int]) -> list[Correction]:
-        started, side = time.perf_counter(), "left" if self.causal else "right"
-        ids = padded(prompts, self.padding, side).to(self.model.device)
-        mask = padded([[1] * len(prompt) for prompt in prompts], 0, side).to(ids.device)
-        output = self.model.generate(input_ids=ids, attention_mask=mask, max_new_tokens=max(allowed))
-        written = output[:, ids.shape[1] if self.causal else 1 :].tolist()
-        seconds = (time.perf_counter() - started) / len(prompts)
-        return [
-            self._read(tokens[:most])._replace(seconds=seconds)
-            for tokens, most in zip(written, allowed, strict=True)
-        ]
-
     def _read(self, tokens: Tokens) -> Correction:
         end = next((place for place, token in enumerate(tokens) if token in self._ends), None)
         if end is None:
@@ -124,8 +116,3 @@ class Writer:
         if not self.can_write(tokens[:end]):
             return Correction(None, UNWRITABLE)
         return Correction(self.tokenizer.decode(tokens[:end], skip_special_tokens=True).strip())
-
-
-def padded(rows: Sequence[Tokens], value: int, side: str = "right") -> torch.Tensor:
-    tensors = [torch.tensor(row, dtype=torch.long) for row in rows]
-    return torch.nn.utils.rnn.pad_sequence(tensors, batch_first=True, padding_value=value, padding_side=side)

@@ -13,6 +13,7 @@ from audit_app.audit.listening import audio_of
 from audit_app.audit.selection import Selection
 from audit_app.audit.word_times import WordTimer
 from audit_app.audit.workspace import Workspace
+from audit_app.engines.resolve import resolve
 from tests.jobs.recordings import CLIPS, TOTAL, WHISPER, options, said, scope
 from tests.projects import done, read_sheet, rows, write_sheet
 
@@ -62,6 +63,21 @@ def test_word_times_follow_the_speech_and_avoid_added_silence(finished, tmp_path
         assert np.square(within).sum() > 0.9 * np.square(audio.samples).sum()
     ending = degraded.to_original(times.system[-1][0])
     assert abs(ending - times.reference[-1][0]) < 0.4
+
+
+def test_word_times_are_not_kept_across_a_change_of_language(tmp_path, data, monkeypatch):
+    audio = min((data / "audio/common_voice_18_en/clips").iterdir())
+    sheet = write_sheet(tmp_path / "s.csv", [{"id": "a", "audio": audio, "text": "so", "hyp:x": "so"}])
+    asked = []
+    monkeypatch.setattr(WordTimer, "_able", lambda *_: [resolve(WHISPER)])
+    monkeypatch.setattr(
+        WordTimer, "_align", lambda _, __, align: asked.append(align.language) or [["so", 0, 1]]
+    )
+    for language in ("en", "en", "de"):
+        done("import", tmp_path / "p.audit", sheet, "--language", language)
+        with Workspace(tmp_path / "p.audit") as workspace:
+            WordTimer().times(workspace.study(), Selection(), "a", None, "x", "clean")
+    assert asked == ["en", "de"]
 
 
 def test_speed_and_latency_are_shown_and_give_the_next_estimate(finished):

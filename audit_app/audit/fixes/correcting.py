@@ -1,7 +1,6 @@
 """Putting a system's held-out transcripts through a corrector, under every condition that it has."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import closing
 from typing import NamedTuple
 
 import numpy as np
@@ -11,22 +10,21 @@ from audit_app.audit.fixes.creating import PATIENCE_SECONDS
 from audit_app.audit.fixes.footprint import footprint_of, held_back
 from audit_app.audit.fixes.lessons import candidates, read_lessons
 from audit_app.audit.fixes.options import PromptedCorrector
-from audit_app.audit.fixes.record import Fix, system_by_id
+from audit_app.audit.fixes.record import PROMPTED, TRAINED, Fix, system_by_id
 from audit_app.audit.fixes.split import scoring_side, spread
 from audit_app.audit.selection import CLEAN
 from audit_app.audit.study import Study
 from audit_app.engines.registry import is_local
 from audit_app.errors import AuditError
-from audit_app.jobs.errand import Errand
-from audit_app.jobs.fix_process import FIX_WORKER
+from audit_app.jobs import fix_process
 from audit_app.jobs.progress import Monitor
 from audit_app.mitigate.orders import Correction, Question, UsePrompt, UseTrained
 from audit_app.store import systems, transcripts
 from audit_app.store.systems import System
 from audit_app.store.transcripts import Pass, StoredTranscript
 
-# What is lost if the job is stopped. A service's replies are paid for.
-_AT_ONCE, _SERVED_AT_ONCE = 32, 4
+# What is lost if the job is stopped. A prompt takes long to read, and a service's replies are paid for.
+_AT_ONCE, _SERVED_AT_ONCE = {TRAINED: 128, PROMPTED: 32}, 4
 _COPIED = "condition_id", "clip_id", "text", "hit_token_limit", "fingerprint", "seconds", "silent_seconds"
 
 
@@ -38,11 +36,11 @@ class _Pending(NamedTuple):
 def correct(study: Study, base: System, system: System, fix: Fix, monitor: Monitor) -> None:
     if not (pending := list(_pending(study, base, system, fix))):
         return
-    order = _order(study, system, fix)
-    at_once = _AT_ONCE if is_local(order.model) else _SERVED_AT_ONCE
+    order = order_of(study, system, fix)
+    at_once = _AT_ONCE[fix.kind] if is_local(order.model) else _SERVED_AT_ONCE
     monitor.report(f"Loading {fix.options.model}")
-    with closing(Errand(FIX_WORKER, monitor.check)) as process:
-        provenance = process.ask(order)
+    with fix_process.started(fix.options.model) as process:
+        provenance = process.ask(order, monitor.check)
         with study.database.writing(PATIENCE_SECONDS) as connection:
             run_id = systems.start_run(connection, system.id, provenance)
         for first in range(0, len(pending), at_once):
@@ -50,7 +48,7 @@ def correct(study: Study, base: System, system: System, fix: Fix, monitor: Monit
             batch = pending[first : first + at_once]
             # With nothing to correct, a model could only invent.
             asked = [each.question for each in batch if each.question]
-            answers = iter(process.ask(asked) if asked else ())
+            answers = iter(process.ask(asked, monitor.check) if asked else ())
             corrections = [next(answers) if each.question else Correction("") for each in batch]
             with study.database.writing(PATIENCE_SECONDS) as connection:
                 _save(
@@ -105,7 +103,7 @@ def _pending(study: Study, base: System, system: System, fix: Fix) -> Iterator[_
                 yield _Pending(StoredTranscript(system.id, **rows[id]), candidates(said, id))
 
 
-def _order(study: Study, system: System, fix: Fix) -> UseTrained | UsePrompt:
+def order_of(study: Study, system: System, fix: Fix) -> UseTrained | UsePrompt:
     options, model = fix.options, fix.model(study, "model")
     assert model
     if not isinstance(options, PromptedCorrector):

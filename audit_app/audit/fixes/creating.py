@@ -14,7 +14,7 @@ from audit_app.audit.fixes.footprint import bind, bind_folder, footprint_of
 from audit_app.audit.fixes.lessons import save_lessons
 from audit_app.audit.fixes.options import FineTuning, PromptedCorrector, TrainedCorrector
 from audit_app.audit.fixes.record import KINDS, Fix, Options, fix_of
-from audit_app.audit.fixes.syllabus import Syllabus, augmentation, shown_systems
+from audit_app.audit.fixes.syllabus import Syllabus, augmentation, shown_systems, systems_called
 from audit_app.audit.naming import plain
 from audit_app.audit.study import Study
 from audit_app.engines.contract import ModelSpec
@@ -110,9 +110,7 @@ def create(
 
 
 def _recogniser(study: Study, options: FineTuning, syllabus: Syllabus) -> ModelSpec:
-    named = next(
-        (each for each in study.systems if options.model in (each.name, study.short[each.name])), None
-    )
+    named = next(iter(systems_called(study, options.model)), None)
     if named and not named.model:
         raise AuditError(f"'{named.name}' has no weights to fine-tune. Name a model, or try a corrector.")
     used = [*syllabus.sides.training.tolist(), *syllabus.sides.held_out.tolist()]
@@ -142,8 +140,8 @@ def _identity(study: Study, options: Options) -> str:
     if isinstance(options, FineTuning):
         values |= {"augment": [each.identity for each in augmentation(study, options)]}
         values |= {"noise_folder": None, "room_folder": None}
-        for system in study.systems:
-            if system.model and options.model in (system.name, study.short[system.name]):
+        for system in systems_called(study, options.model):
+            if system.model:
                 values["model"] = system.model.source
     else:
         more = "pairs_from" if isinstance(options, TrainedCorrector) else "candidates"

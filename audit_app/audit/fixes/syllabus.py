@@ -55,6 +55,11 @@ def augmentation(study: Study, options: FineTuning) -> list[Condition]:
     return scope.recipes(study)[1:]
 
 
+def systems_called(study: Study, name: str) -> list[System]:
+    """Empty where the name is of a model that the project has not run."""
+    return [each for each in study.systems if name in (each.name, study.short[each.name])]
+
+
 def _for_tuning(study: Study, options: FineTuning) -> Syllabus:
     augmentation(study, options)
     audible = study.clips.has_audio & (study.clips.duration > 0)
@@ -63,8 +68,7 @@ def _for_tuning(study: Study, options: FineTuning) -> Syllabus:
     long = study.clips.duration > LONGEST_TRAINING_SECONDS
     if (long | ~audible).all():
         raise AuditError(f"Every clip is longer than {LONGEST_TRAINING_SECONDS} s. Import shorter segments.")
-    named = [each for each in study.systems if options.model in (each.name, study.short[each.name])]
-    inherited = footprint_of(study, named) | footprint_beside(options.model)
+    inherited = footprint_of(study, systems_called(study, options.model)) | footprint_beside(options.model)
     sides = divide(study, options.split, audible & ~long & _worded(study), audible, inherited)
     strata = _strata(study, options.balance, sides) if options.balance else [0] * len(sides.training)
     ids = study.clips.ids[sides.training].tolist()

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import closing
 from pathlib import Path
 
 import numpy as np
@@ -11,8 +10,9 @@ from audit_app.audit.names.sources import sources_of
 from audit_app.audit.naming import counted
 from audit_app.audit.study import Study
 from audit_app.errors import AuditError
-from audit_app.jobs.errand import Errand
+from audit_app.jobs import fix_process
 from audit_app.jobs.progress import Monitor
+from audit_app.mitigate.orders import UseTagger
 from audit_app.store import clips, names
 from audit_app.store.names import Tagged
 from audit_app.text.terms.spans import has_capitals
@@ -29,9 +29,9 @@ def tag(study: Study, model: str, monitor: Monitor, datasets: Sequence[str] = ()
         raise AuditError("Name the model that tags the references, such as dslim/bert-base-NER.")
     folder, written = Path(model).expanduser(), sources_of(study).written
     texts = {int(study.clips.ids[at]): written[at] for at in positions}
-    with study.database.sole_run(), closing(Errand("audit_app.jobs.tagging_worker", monitor.check)) as tagger:
+    with study.database.sole_run(), fix_process.started(model) as tagger:
         monitor.report(f"Loading {model}")
-        revision = tagger.ask(str(folder) if folder.is_dir() else model)
+        revision = tagger.ask(UseTagger(str(folder) if folder.is_dir() else model), monitor.check)
         source = f"{folder.resolve().name if folder.is_dir() else model}@{revision[:7]}"
         with study.database.reading() as connection:
             stored = names.entities_of(connection, source)
@@ -42,7 +42,7 @@ def tag(study: Study, model: str, monitor: Monitor, datasets: Sequence[str] = ()
         done = kept = len(texts) - sum(map(len, missing.values()))
         for batch in _batches(list(missing)):
             monitor.report("Tagging names", done, len(texts))
-            answers = zip(batch, tagger.ask(batch), strict=True)
+            answers = zip(batch, tagger.ask(batch, monitor.check), strict=True)
             found = {clip_id: Tagged(text, own) for text, own in answers for clip_id in missing[text]}
             with study.database.writing() as connection:
                 still_there = clips.clips_by_id(connection, found)

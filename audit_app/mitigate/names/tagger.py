@@ -7,7 +7,7 @@ import numpy as np
 import torch
 import transformers
 
-from audit_app.engines import files
+from audit_app.engines import files, kernels
 from audit_app.engines.runtime import best_device
 from audit_app.errors import AuditError
 from audit_app.mitigate.names.decoding import Decoder
@@ -76,5 +76,6 @@ class Tagger:
             batch = self._tokenizer.pad(
                 {"input_ids": windows[first : first + size]}, padding_side="right", return_tensors="pt"
             )
-            found += list(self._network(**batch.to(self._network.device)).logits.softmax(-1).cpu().numpy())
+            with kernels.rerouted(device := self._network.device):
+                found += list(self._network(**batch.to(device)).logits.softmax(-1).cpu().numpy())
         return found
