@@ -29,7 +29,7 @@ def shared_cores(device: torch.device) -> Iterator[Workers]:
 
     That suits even a lone task: threads that meet after every small operation crawl on a busy machine.
     """
-    _keep_freed_memory()
+    keep_freed_memory()
     cores = torch.get_num_threads()
     threads_each = -(-cores // _MOST_WORKERS) if device.type == "cpu" else cores
     workers = Workers(cores // threads_each, threads_each)
@@ -56,7 +56,7 @@ def side_by_side(
             yield running.popleft().result()
 
 
-def _keep_freed_memory() -> None:
+def keep_freed_memory() -> None:
     """glibc returns each large tensor to the kernel, and faulting the next one in takes a sixth of a run."""
     if platform.libc_ver()[0] == "glibc":
         mallopt = ctypes.CDLL(None).mallopt

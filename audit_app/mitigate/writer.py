@@ -11,6 +11,7 @@ import transformers
 from audit_app.engines import runtime
 from audit_app.engines.contract import ModelSpec
 from audit_app.engines.files import model_folder
+from audit_app.engines.workers import keep_freed_memory
 from audit_app.errors import AuditError
 from audit_app.mitigate.greedy import Tokens, write
 from audit_app.mitigate.orders import TOO_LONG, UNFINISHED, UNWRITABLE, Correction, Question
@@ -24,6 +25,7 @@ _SPARE_TOKENS = 32
 
 def load_text_model(model_class: Any, spec: ModelSpec, folder: Path, dtype: Any = torch.float32) -> Any:
     """The model, on the best device, and its tokenizer."""
+    keep_freed_memory()
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     try:

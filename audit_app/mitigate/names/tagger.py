@@ -9,6 +9,7 @@ import transformers
 
 from audit_app.engines import files, kernels
 from audit_app.engines.runtime import best_device
+from audit_app.engines.workers import keep_freed_memory
 from audit_app.errors import AuditError
 from audit_app.mitigate.names.decoding import Decoder
 from audit_app.text.terms.entities import Entity
@@ -19,6 +20,7 @@ _TOKENS_AT_ONCE = 2048
 
 class Tagger:
     def __init__(self, model: str) -> None:
+        keep_freed_memory()
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
         try:
