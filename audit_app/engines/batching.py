@@ -16,7 +16,6 @@ from audit_app.engines.resolve import model_language
 from audit_app.errors import AudioError, AuditError
 
 _SHORTEST_SAMPLES = SAMPLE_RATE // 10  # features are normalised over time, which takes a few frames
-_OUT_OF_MEMORY = "There is not enough memory for this clip, even alone."
 _GPU_BATCH = 32
 _BATCHES_SORTED_TOGETHER = 2
 
@@ -32,7 +31,7 @@ class Said:
 
 
 @dataclass
-class _Piece:
+class Piece:
     audio: np.ndarray
     language: str
     result: Said | Failure | None = None
@@ -47,17 +46,22 @@ class BatchedEngine:
     def __init__(self, spec: ModelSpec, device: torch.device, decoder: str) -> None:
         self.spec, self.device = spec, device
         self.batch_size = _GPU_BATCH if device.type == "cuda" else self.cpu_batch
-        self.provenance: dict[str, Any] = runtime.provenance(device, decoder)
+        self.versions: dict[str, str] = {}  # of a family's own libraries
+        self._decoder = decoder
+
+    @property
+    def provenance(self) -> dict[str, Any]:
+        return runtime.provenance(self.device, self._decoder) | self.versions
 
     def hear(self, pieces: list[np.ndarray], language: str) -> list[Said]:
         """`language` is the model's own code."""
         raise NotImplementedError
 
     def transcribe(self, requests: Iterable[Request]) -> Iterator[Transcript | Failure]:
-        waiting: list[tuple[int, list[_Piece]]] = []
+        waiting: list[tuple[int, list[Piece]]] = []
         for request in requests:
             try:
-                waiting.append((request.key, self._cut(request)))
+                waiting.append((request.key, self.cut(request)))
             except AuditError as error:
                 yield runtime.failure(request.key, error)
             if sum(len(pieces) for _, pieces in waiting) >= _BATCHES_SORTED_TOGETHER * self.batch_size:
@@ -68,27 +72,27 @@ class BatchedEngine:
     def word_times(self, audio: np.ndarray, language: str, text: str) -> list[TimedWord]:
         raise AuditError(f"{self.spec.source} cannot place words. Align with a Whisper or wav2vec2 model.")
 
-    def _cut(self, request: Request) -> list[_Piece]:
+    def cut(self, request: Request) -> list[Piece]:
         language = model_language(self.spec, request.language)
         runtime.check_audio(request.audio)
         audio = np.pad(request.audio, (0, max(0, _SHORTEST_SAMPLES - len(request.audio))))
-        return [_Piece(audio[cut], language) for cut in cut_at_pauses(audio, self.longest_seconds)]
+        return [Piece(audio[cut], language) for cut in cut_at_pauses(audio, self.longest_seconds)]
 
-    def _answer(self, clips: list[tuple[int, list[_Piece]]]) -> Iterator[Transcript | Failure]:
+    def _answer(self, clips: list[tuple[int, list[Piece]]]) -> Iterator[Transcript | Failure]:
         everything = [piece for _, pieces in clips for piece in pieces]
         everything.sort(key=lambda piece: (piece.language, len(piece.audio)))
         for _, same_language in groupby(everything, lambda piece: piece.language):
             self._hear_all(list(same_language))
         for key, pieces in clips:
-            yield _joined(key, [piece.result for piece in pieces if piece.result])
+            yield joined(key, [piece.result for piece in pieces if piece.result])
 
-    def _hear_all(self, pieces: list[_Piece]) -> None:
+    def _hear_all(self, pieces: list[Piece]) -> None:
         while pieces:
             batch = pieces[: self.batch_size]
             error = self._try(batch)
             if error and len(batch) == 1:
                 batch[0].result = error
-            elif error and error.cause == _OUT_OF_MEMORY:
+            elif error and error.cause == runtime.OUT_OF_MEMORY:
                 self.batch_size = len(batch) // 2
                 continue
             elif error:  # only the piece at fault fails
@@ -96,13 +100,13 @@ class BatchedEngine:
                     self._hear_all([piece])
             pieces = pieces[len(batch) :]
 
-    def _try(self, batch: list[_Piece]) -> Failure | None:
+    def _try(self, batch: list[Piece]) -> Failure | None:
         """The exception is not kept, because its traceback would hold the batch's memory."""
         try:
             with torch.inference_mode(), kernels.rerouted(self.device):
                 heard = self.hear([piece.audio for piece in batch], batch[0].language)
         except (torch.OutOfMemoryError, MemoryError):
-            return Failure(0, _OUT_OF_MEMORY)
+            return Failure(0, runtime.OUT_OF_MEMORY)
         except Exception as error:
             return runtime.failure(0, error)
         for piece, said in zip(batch, heard, strict=True):
@@ -110,7 +114,7 @@ class BatchedEngine:
         return None
 
 
-def _joined(key: int, results: list[Said | Failure]) -> Transcript | Failure:
+def joined(key: int, results: list[Said | Failure]) -> Transcript | Failure:
     said = []
     for result in results:
         if isinstance(result, Failure):

@@ -37,6 +37,8 @@ class Convolutions(nn.Module):
         if isinstance(getattr(self._layers[0], "layer_norm", None), nn.GroupNorm):
             products[0] = _with_group_norm(self._layers[0], samples)
         length = (_FRAMES_AT_ONCE - 1) * self._hop + self._reach
+        # oneDNN compiles a kernel for each new size, so samples that make no frame are left off.
+        samples = samples[: len(samples) - (len(samples) - self._reach) % self._hop]
         starts = range(0, len(samples) - self._reach + 1, _FRAMES_AT_ONCE * self._hop)
         return torch.cat([self._frames(samples[start : start + length], products) for start in starts]).T[
             None

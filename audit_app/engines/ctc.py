@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -35,7 +36,7 @@ class CtcEngine:
         self._spec = spec
         self._model, self._extractor, self._tokenizer = runtime.load_pretrained(AutoModelForCTC, spec, folder)
         if self._model.device.type == "cpu":
-            self._model.base_model.feature_extractor = Convolutions(self._model.base_model.feature_extractor)
+            _tune(self._model.base_model)
         self._vocabulary = self._tokenizer.get_vocab()
         self._blank = self._tokenizer.pad_token_id
         self.provenance = runtime.provenance(self._model.device, "greedy CTC")
@@ -106,6 +107,18 @@ class CtcEngine:
             elif character.isalnum():
                 letters.append(wildcard)
         return letters or [wildcard]
+
+
+def _tune(model: Any) -> None:
+    """Adapters and the output layer are left alone: MMS changes them with the language."""
+    model.feature_extractor = Convolutions(model.feature_extractor)
+    if kernels.uses_onednn(model.device):
+        places = model.encoder.pos_conv_embed
+        places.conv = kernels.Convolution(places.conv)
+    for layer in model.encoder.layers:
+        kernels.pack_layers(layer.feed_forward)
+        if model.config.model_type != "wavlm":  # whose attention reads its layers' weights itself
+            kernels.pack_layers(layer.attention)
 
 
 load = CtcEngine

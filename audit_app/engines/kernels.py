@@ -4,19 +4,21 @@ torch sends them to MKL, which runs at under half of oneDNN's speed on AMD proce
 The arithmetic is the same; only the order of additions differs.
 """
 
+import math
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from functools import cache
 from typing import Any
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional
 from torch.overrides import TorchFunctionMode
 
 _TYPICAL_ROWS = 16  # oneDNN's hint for choosing a packed layout
 _FRAMES_WORTH_SPLITTING = 200  # below this, torch's fused attention wins
 _QUERIES_AT_ONCE = 500  # their scores stay in the processor's cache
+_LARGEST_TOTAL = 1e30  # well short of overflow
 
 
 @cache
@@ -42,6 +44,43 @@ def pack(weight: Tensor) -> Tensor:
     return torch.ops.mkldnn._reorder_linear_weight(weight.contiguous(), _TYPICAL_ROWS)
 
 
+class Linear(nn.Module):
+    """A linear layer on packed weights."""
+
+    def __init__(self, weight: Tensor, bias: Tensor | None) -> None:
+        super().__init__()
+        self.weight, self.bias = pack(weight), bias
+
+    def forward(self, input: Tensor) -> Tensor:
+        return linear(input, self.weight, self.bias)
+
+
+def pack_layers(model: nn.Module) -> None:
+    """Replace the model's linear layers. It can then be run, but not trained, moved or saved."""
+    for name, child in model.named_children():
+        if type(child) is nn.Linear and uses_onednn(child.weight.device):
+            setattr(model, name, Linear(child.weight, child.bias))
+        else:
+            pack_layers(child)
+
+
+class Convolution(nn.Module):
+    """A one-dimensional convolution on packed weights, for one clip. Only where oneDNN is used."""
+
+    def __init__(self, library: nn.Conv1d) -> None:
+        super().__init__()
+        self._form = [0, *library.padding], [1, *library.stride], [1, *library.dilation], library.groups
+        weight = library.weight[:, :, None].contiguous(memory_format=torch.channels_last)
+        typical = [1, library.in_channels, 1, _FRAMES_WORTH_SPLITTING]
+        self._weight = torch.ops.mkldnn._reorder_convolution_weight(weight, *self._form, typical)
+        self._bias = library.bias
+
+    def forward(self, input: Tensor) -> Tensor:
+        image = input[:, :, None].contiguous(memory_format=torch.channels_last)
+        convolve = torch.ops.mkldnn._convolution_pointwise
+        return convolve(image, self._weight, self._bias, *self._form, "none", [], "")[:, :, 0]
+
+
 def rerouted(device: torch.device) -> AbstractContextManager:
     """Inside this, an unmodified library model uses these kernels, with no second copy of its weights."""
     return _Reroute() if uses_onednn(device) else nullcontext()
@@ -57,12 +96,19 @@ def _attention(query: Tensor, key: Tensor, value: Tensor, **options: Any) -> Ten
     if special or len(query) > 1 or query.shape[-2] < _FRAMES_WORTH_SPLITTING:
         return functional.scaled_dot_product_attention(query, key, value, **options)
     mixed = query.new_empty(query.shape[2], query.shape[1], query.shape[3])  # frames by heads, as it is read
-    for head, (queries, keys, values) in enumerate(zip(query[0] * scale, key[0], value[0], strict=True)):
+    # Centred keys give the same weights, and scores whose mean is zero. So softmax needs no search for the
+    # largest, and can use powers of two and divide after mixing, which takes a third of the time.
+    heads = zip(query[0] * (scale / math.log(2)), key[0] - key[0].mean(1, True), value[0], strict=True)
+    for head, (queries, keys, values) in enumerate(heads):
         keys, values = keys.contiguous(), values.contiguous().T
         for start in range(0, len(queries), _QUERIES_AT_ONCE):
             rows = slice(start, start + _QUERIES_AT_ONCE)
-            scores = linear(queries[rows], keys)
-            mixed[rows, head] = linear(torch.softmax(scores, -1, out=scores), values)
+            weights = linear(queries[rows], keys).exp2_()
+            totals = weights.sum(-1, keepdim=True)
+            if totals.max() < _LARGEST_TOTAL:
+                torch.div(linear(weights, values), totals, out=mixed[rows, head])
+            else:
+                mixed[rows, head] = linear((linear(queries[rows], keys) * math.log(2)).softmax(-1), values)
     return mixed.transpose(0, 1)[None]
 
 

@@ -15,6 +15,7 @@ from audit_app.engines.contract import Failure, ModelSpec, Transcript
 from audit_app.errors import AudioError, AuditError
 
 _TRAINING_ONLY_WEIGHT = "masked_spec_embed"
+OUT_OF_MEMORY = "There is not enough memory for this clip, even alone."
 NO_REMOTE_CODE = {"local_files_only": True, "trust_remote_code": False}
 
 

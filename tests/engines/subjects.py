@@ -37,6 +37,13 @@ class Subject:
     languages: tuple[str, str] = ("en", "de")
 
 
+def assert_same(ours, theirs):
+    ours, theirs = (sorted(results, key=lambda result: result.key) for results in (ours, theirs))
+    for one, other in zip(ours, theirs, strict=True):
+        assert (one.key, one.text, one.hit_token_limit) == (other.key, other.text, other.hit_token_limit)
+        assert one.confidence == pytest.approx(other.confidence, rel=1e-3)
+
+
 class RandomModels:
     def __init__(self, folder):
         self._folder, self._made = folder, {}

@@ -8,7 +8,7 @@ from audit_app.engines.contract import Failure, Request
 from audit_app.engines.load import load_engine
 
 
-@pytest.fixture(params=["qwen3-asr", "parakeet-tdt"])
+@pytest.fixture(params=["canary", "parakeet-tdt"])
 def subject(request, random_model):
     shared = random_model(request.param)
     return replace(shared, engine=load_engine(shared.spec))

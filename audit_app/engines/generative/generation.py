@@ -1,4 +1,4 @@
-"""Greedy generation for encoder-decoder and LLM-decoder models.
+"""Greedy decoding by the library's `generate`, for encoder-decoder and LLM-decoder models.
 
 Each piece is encoded alone, because several of these encoders hear padding. Only decoders see a batch,
 and they mask it.
@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.utils.rnn import pad_sequence
 from transformers import GenerationConfig, GenerationMixin, LogitsProcessorList, StoppingCriteriaList
 
 from audit_app.audio.decode import SAMPLE_RATE
@@ -60,8 +59,7 @@ class GenerativeEngine(BatchedEngine):
         return text
 
     def hear(self, pieces: list[np.ndarray], language: str) -> list[Said]:
-        stretches = [math.ceil(len(piece) / SAMPLE_RATE / _SECONDS_PER_TOKEN_LIMIT) for piece in pieces]
-        limits = [count * self.spec.settings["max_new_tokens"] for count in stretches]
+        limits = [self.token_limit(piece) for piece in pieces]
         choices, steps_left = Choices(), torch.tensor(limits, device=self.device)
         # Not the model's own method: Granite's turns its adapter off when it is given embeddings.
         sequences = GenerationMixin.generate(
@@ -75,34 +73,18 @@ class GenerativeEngine(BatchedEngine):
         rows = zip(sequences[:, -table.shape[1] :].tolist(), table.tolist(), limits, strict=True)
         return [self._read(tokens[:limit], chosen) for tokens, chosen, limit in rows]
 
+    def token_limit(self, piece: np.ndarray) -> int:
+        return (
+            math.ceil(len(piece) / SAMPLE_RATE / _SECONDS_PER_TOKEN_LIMIT)
+            * self.spec.settings["max_new_tokens"]
+        )
+
+    def said(self, written: list[int], log_probabilities: list[float], hit_token_limit: bool) -> Said:
+        raw = self.tokenizer.decode(written, skip_special_tokens=True).strip()
+        text = self.unwrap(raw)
+        return Said(text, log_probabilities, hit_token_limit, None if text == raw else raw)
+
     def _read(self, tokens: list[int], log_probabilities: list[float]) -> Said:
         ends = np.flatnonzero(np.isin(tokens, self.model.generation_config.eos_token_id))
         length = int(ends[0]) if len(ends) else len(tokens)
-        raw = self.tokenizer.decode(tokens[:length], skip_special_tokens=True).strip()
-        text = self.unwrap(raw)
-        chosen = log_probabilities[: min(length + 1, len(tokens))]
-        return Said(text, chosen, not len(ends), None if text == raw else raw)
-
-
-class LlmEngine(GenerativeEngine):
-    """A language model that reads the audio as part of its prompt."""
-
-    def prompt(self, audio: np.ndarray, language: str) -> Tensor:
-        """Places by width."""
-        raise NotImplementedError
-
-    def inputs(self, pieces: list[np.ndarray], language: str) -> dict[str, Any]:
-        prompts, mask = padded([self.prompt(piece, language) for piece in pieces], "left")
-        return {"inputs_embeds": prompts, "attention_mask": mask}
-
-    def embedded(self, tokens: Tensor, placeholder: int, sound: Tensor) -> Tensor:
-        """The prompt's embeddings, with the encoded sound in place of its run of placeholders."""
-        tokens, embed = tokens.to(self.device), self.model.get_input_embeddings()
-        first, last = (tokens == placeholder).nonzero()[[0, -1], 0].tolist()
-        return torch.cat([embed(tokens[:first]), sound, embed(tokens[last + 1 :])])
-
-
-def padded(rows: list[Tensor], side: str = "right") -> tuple[Tensor, Tensor]:
-    """The rows as one tensor, and the mask of what is not padding."""
-    ones = [torch.ones(len(row), dtype=torch.long, device=row.device) for row in rows]
-    return pad_sequence(rows, True, padding_side=side), pad_sequence(ones, True, padding_side=side)
+        return self.said(tokens[:length], log_probabilities[: min(length + 1, len(tokens))], not len(ends))

@@ -12,7 +12,7 @@ from transformers.audio_utils import mel_filter_bank
 from audit_app.audio.decode import SAMPLE_RATE
 from audit_app.engines import runtime
 from audit_app.engines.contract import ModelSpec
-from audit_app.engines.generative.generation import LlmEngine
+from audit_app.engines.generative.llm import LlmEngine, Prompt
 from audit_app.errors import AuditError
 
 _FFT, _WINDOW, _HOP = 512, 400, 160
@@ -48,7 +48,7 @@ class GraniteEngine(LlmEngine):
         self._tokens = torch.tensor(self.tokenizer(text).input_ids)
         self._filters = mel_filters(model.config.encoder_config.input_dim // _FRAMES_STACKED)
 
-    def prompt(self, audio: np.ndarray, language: str) -> Tensor:
+    def prompt(self, audio: np.ndarray, language: str) -> Prompt:
         sound = self.model.get_audio_features(features(audio, self._filters).to(self.device)).pooler_output
         return self.embedded(self._tokens, self.model.config.audio_token_id, sound[0])
 

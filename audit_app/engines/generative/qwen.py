@@ -1,14 +1,15 @@
 """Qwen3-ASR. Its processor's parsed output erases loops, so the tokens are decoded as they are."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-from torch import Tensor
+from torch.nn.utils.rnn import pad_sequence
 from transformers import Qwen3ASRForConditionalGeneration
 
 from audit_app.engines import runtime
 from audit_app.engines.contract import ModelSpec
-from audit_app.engines.generative.generation import LlmEngine
+from audit_app.engines.generative.llm import LlmEngine, Prompt
 
 
 class QwenEngine(LlmEngine):
@@ -17,10 +18,16 @@ class QwenEngine(LlmEngine):
         model = runtime.load_model(Qwen3ASRForConditionalGeneration, spec, folder)
         super().__init__(spec, model, self._processor.tokenizer)
 
-    def prompt(self, audio: np.ndarray, language: str) -> Tensor:
-        request = self._processor.apply_transcription_request(audio, language=language).to(self.device)
-        sound = self.model.get_audio_features(request.input_features, request.input_features_mask)
-        return self.embedded(request.input_ids[0], self.model.config.audio_token_id, sound.pooler_output)
+    def prompts(self, pieces: Sequence[np.ndarray], languages: Sequence[str]) -> list[Prompt]:
+        """The extractor hears padding, so it takes each piece alone. The encoder leaves padding out."""
+        ask, placeholder = self._processor.apply_transcription_request, self.model.config.audio_token_id
+        requests = [ask(piece, language=language) for piece, language in zip(pieces, languages, strict=True)]
+        features = pad_sequence([each.input_features[0].T for each in requests], True).mT.contiguous()
+        mask = pad_sequence([each.input_features_mask[0] for each in requests], True)
+        sound = self.model.get_audio_features(features.to(self.device), mask.to(self.device)).pooler_output
+        prompts = [each.input_ids[0] for each in requests]
+        sounds = sound.split([int((tokens == placeholder).sum()) for tokens in prompts])
+        return [self.embedded(tokens, placeholder, own) for tokens, own in zip(prompts, sounds, strict=True)]
 
 
 load = QwenEngine

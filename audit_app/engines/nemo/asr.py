@@ -37,7 +37,7 @@ class NemoEngine(BatchedEngine):
         super().__init__(
             spec, runtime.best_device(), "greedy transducer" if self._is_transducer else "greedy CTC"
         )
-        self.provenance["nemo"] = nemo.__version__
+        self.versions["nemo"] = nemo.__version__
         self._model(spec.languages[0] if spec.languages else "")
 
     def hear(self, pieces: list[np.ndarray], language: str) -> list[Said]:

@@ -12,7 +12,7 @@ from transformers import GenerationConfig
 
 from audit_app.engines import files, runtime
 from audit_app.engines.contract import ModelSpec
-from audit_app.engines.generative.generation import LlmEngine
+from audit_app.engines.generative.llm import LlmEngine, Prompt
 
 # Each would load other weights, by a path that the model's author chose.
 _TRAINING_ONLY = ("pretrained_perception_from_s2s", "pretrained_s2s_model", "init_from_checkpoint")
@@ -41,12 +41,12 @@ class SalmEngine(LlmEngine):
             bos_token_id=salm.text_bos_id, eos_token_id=salm.text_eos_id, pad_token_id=salm.text_pad_id
         )
         super().__init__(spec, llm, salm.tokenizer.tokenizer)
-        self.provenance |= {"nemo": nemo.__version__, "tokenizer": backbone.name}
+        self.versions = {"nemo": nemo.__version__, "tokenizer": backbone.name}
         turn = {"role": "user", "content": spec.settings["prompt"] + salm.audio_locator_tag}
         formatter = PromptFormatter.resolve(config["prompt_format"])(salm.tokenizer)
         self._salm, self._tokens = salm, formatter.encode_dialog([turn])["input_ids"]
 
-    def prompt(self, audio: np.ndarray, language: str) -> torch.Tensor:
+    def prompt(self, audio: np.ndarray, language: str) -> Prompt:
         samples = torch.tensor(audio, device=self.device)[None]
         length = torch.tensor([len(audio)], device=self.device)
         sound, frames = self._salm.perception(input_signal=samples, input_signal_length=length)

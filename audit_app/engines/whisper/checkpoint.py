@@ -1,10 +1,12 @@
 """A loaded Whisper model, held to plain greedy decoding."""
 
+import math
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 import torch
+from torch.nn import functional
 from transformers import AutoModelForSpeechSeq2Seq, GenerationConfig
 
 from audit_app.audio.decode import SAMPLE_RATE
@@ -17,6 +19,8 @@ from audit_app.errors import AuditError
 WINDOW_SECONDS = 30
 WINDOW_FRAMES = 3000  # of the spectrogram
 FRAMES_PER_STATE = 2  # an encoder state, like a timestamp token, stands for 20 ms
+_FRAMES_OF_MARGIN = 8  # so that the last state but one hears only padding
+_FRAME_STEP = 100  # each new size needs a new kernel
 
 
 class Checkpoint:
@@ -46,19 +50,39 @@ class Checkpoint:
     def features(self, audio: np.ndarray) -> torch.Tensor:
         """The spectrogram of the whole clip, at least one window long."""
         runtime.check_audio(audio)
-        # By default the extractor drops everything after the first window.
-        padding = "longest" if len(audio) > WINDOW_SECONDS * SAMPLE_RATE else "max_length"
-        return self.extractor(
-            audio, sampling_rate=SAMPLE_RATE, truncation=False, padding=padding, return_tensors="pt"
-        ).input_features
+        # The padding's frames are all alike, so only the first is worked out.
+        hop, window = self.extractor.hop_length, WINDOW_SECONDS * SAMPLE_RATE
+        length = max(len(audio), min(len(audio) + self.extractor.n_fft + 2 * hop, window))
+        features = self.extractor(
+            audio,
+            sampling_rate=SAMPLE_RATE,
+            padding="max_length",
+            max_length=length,
+            return_tensors="pt",
+        ).input_features[0]
+        return functional.pad(features, (0, max(0, WINDOW_FRAMES - features.shape[-1])), "replicate")
 
     @torch.inference_mode()
-    def encode(self, features: torch.Tensor) -> torch.Tensor:
-        """The encoder's states for the first window of `features`."""
-        window = features[..., :WINDOW_FRAMES].to(self.device)
-        window = torch.nn.functional.pad(window, (0, WINDOW_FRAMES - window.shape[-1]))
+    def encode(self, spectrograms: Sequence[torch.Tensor]) -> torch.Tensor:
+        """The encoder's states for the first window of each."""
+        encoder = self.model.model.encoder
+        hidden = torch.stack([self._convolved(each[:, :WINDOW_FRAMES]) for each in spectrograms])
+        hidden += encoder.embed_positions.weight
         with kernels.rerouted(self.device):
-            return self.model.model.encoder(window).last_hidden_state[0].contiguous()
+            for layer in encoder.layers:
+                hidden = layer(hidden, None)
+        return encoder.layer_norm(hidden)
+
+    def _convolved(self, window: torch.Tensor) -> torch.Tensor:
+        """States by width. Padding that is alike comes out alike, apart from the state at the very end."""
+        encoder = self.model.model.encoder
+        window = functional.pad(window, (0, WINDOW_FRAMES - window.shape[-1]))
+        changes = np.flatnonzero((window != window[:, -1:]).any(0))
+        frames = _FRAME_STEP * math.ceil((changes.max(initial=0) + _FRAMES_OF_MARGIN) / _FRAME_STEP)
+        hidden = functional.gelu(encoder.conv1(window[None, :, :frames].to(self.device)))
+        states = functional.gelu(encoder.conv2(hidden))[0].T
+        alike = states[-2].expand(WINDOW_FRAMES // FRAMES_PER_STATE - len(states), -1)
+        return torch.cat([states[:-1], alike, states[-1:]])
 
     def tokens(self, text: str) -> list[int]:
         """Text as the model would write it; anything that looks like a control token stays text."""

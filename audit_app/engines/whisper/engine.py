@@ -9,12 +9,16 @@ import numpy as np
 
 from audit_app.engines import runtime
 from audit_app.engines.contract import Failure, ModelSpec, Request, TimedWord, Transcript
+from audit_app.engines.decoding.check import agrees_with_library
+from audit_app.engines.decoding.loop import Loop
 from audit_app.engines.timing import Span, place_words
 from audit_app.engines.whisper import library, times
-from audit_app.engines.whisper.check import agrees_with_library
 from audit_app.engines.whisper.checkpoint import WINDOW_SECONDS, Checkpoint
-from audit_app.engines.whisper.loop import Loop
+from audit_app.engines.whisper.decoder import Decoder
+from audit_app.engines.whisper.progress import Progress
 from audit_app.engines.workers import shared_cores
+
+_PROBE_TOKENS = 16
 
 
 class WhisperEngine:
@@ -26,7 +30,7 @@ class WhisperEngine:
         return runtime.provenance(self._checkpoint.device, "tuned loop" if self._loop else "generate")
 
     def transcribe(self, requests: Iterable[Request]) -> Iterator[Transcript | Failure]:
-        decode = self._loop or partial(library.generate, self._checkpoint)
+        decode = partial(tuned, self._loop) if self._loop else partial(library.generate, self._checkpoint)
         return decode(requests, self._checkpoint.spec.settings["max_new_tokens"])
 
     def word_times(self, audio: np.ndarray, language: str, text: str) -> list[TimedWord]:
@@ -42,11 +46,19 @@ class WhisperEngine:
         return place_words(audio, text, WINDOW_SECONDS, list, read, align)
 
     @cached_property
-    def _loop(self) -> Loop | None:
+    def _loop(self) -> Loop[Decoder] | None:
         """Built on first use: word times for a short clip need neither it nor its check."""
-        with shared_cores(self._checkpoint.device):
-            loop = Loop(self._checkpoint)
-            return loop if agrees_with_library(loop) else None
+        checkpoint = self._checkpoint
+        loop = Loop(Decoder(checkpoint))
+        ours = partial(tuned, loop, max_new_tokens=_PROBE_TOKENS)
+        theirs = partial(library.generate, checkpoint, max_new_tokens=_PROBE_TOKENS)
+        return loop if agrees_with_library(checkpoint.spec, checkpoint.device, ours, theirs) else None
+
+
+def tuned(
+    loop: Loop[Decoder], requests: Iterable[Request], max_new_tokens: int
+) -> Iterator[Transcript | Failure]:
+    return loop(Progress(loop.model.checkpoint, request, max_new_tokens) for request in requests)
 
 
 load = WhisperEngine

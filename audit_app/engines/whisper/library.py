@@ -20,7 +20,7 @@ def generate(
         longest = len(checkpoint.prompt(request.language, timestamps)) + max_new_tokens
         recorder = _Recorder(longest, checkpoint.rules.eos_token_id)
         tokens = checkpoint.model.generate(
-            features.to(checkpoint.device),
+            features[None].to(checkpoint.device),
             language=language,
             task="transcribe" if language else None,
             return_timestamps=timestamps,

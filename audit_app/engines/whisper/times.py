@@ -47,7 +47,7 @@ def _attention(
 ) -> np.ndarray:
     """Heads by tokens by frames: where the model looks as it writes each token, and then as it stops."""
     decoder = checkpoint.model.model.decoder
-    states = checkpoint.encode(checkpoint.features(audio))
+    (states,) = checkpoint.encode([checkpoint.features(audio)])
     prompt = checkpoint.prompt(language, timestamps=False)
     looks: dict[int, list[torch.Tensor]] = {}
 

@@ -15,11 +15,12 @@ from audit_app.errors import AuditError
 
 
 def dictated(spec, tokens):
-    """The real model, with a last layer that is made to choose these tokens in turn."""
+    """The real model, with a last layer that is made to choose these tokens in turn, and keep to the last."""
     engine, steps = load_engine(spec), iter(tokens)
+    assert engine.provenance["decoder"] == "tuned loop"
 
     def choose(layer, inputs, logits):
-        logits[..., next(steps)] += 100
+        logits[..., next(steps, tokens[-1])] += 100
 
     engine.model.get_output_embeddings().register_forward_hook(choose)
     return engine
@@ -28,7 +29,7 @@ def dictated(spec, tokens):
 def test_a_loop_is_kept_whole_and_marked_at_the_limit(random_model, speech):
     subject = random_model("qwen3-asr")
     spec = replace(subject.spec, settings=resolve(subject.spec.source).settings)
-    engine = dictated(spec, subject.engine.tokenizer.encode("ba") * 256)
+    engine = dictated(spec, subject.engine.tokenizer.encode("ba"))
     (transcript,) = engine.transcribe([Request(0, speech[0], "en")])
     assert (transcript.text.split(), transcript.hit_token_limit) == (["ba"] * 256, True)
 
@@ -51,8 +52,7 @@ def test_a_short_clip_beside_a_long_one_keeps_its_own_token_limit(random_model, 
 @pytest.mark.parametrize("name", ["mms", "qwen3-asr", "seamless", "canary"])
 def test_the_language_reaches_the_model(name, random_model, speech):
     requests = [Request(0, speech[0], "en"), Request(1, speech[0], "de")]
-    english, german = random_model(name).engine.transcribe(requests)
-    assert english.text != german.text
+    assert len({result.text for result in random_model(name).engine.transcribe(requests)}) == 2
 
 
 def test_granite_is_refused_without_its_adapter(random_model, tmp_path):

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from audit_app.engines.whisper.guessing import next_tokens
+from audit_app.engines.decoding.guessing import next_tokens
 
 tokens = st.lists(st.integers(0, 3), max_size=20)
 

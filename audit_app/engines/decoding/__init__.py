@@ -1,0 +1,1 @@
+"""Greedy decoding of many clips at once, for Whisper and for language models."""
