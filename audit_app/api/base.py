@@ -1,6 +1,6 @@
 """What the parts of the API share."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypedDict
 
@@ -60,6 +60,11 @@ def as_frame(table: Table) -> "DataFrame":
     frame = pd.DataFrame.from_records((tuple(row.values()) for row in table.rows), columns=table.fields)
     frame.attrs["notes"] = table.notes
     return frame
+
+
+def limited(agree: Any, as_written: Callable[..., bool]) -> Any:
+    """Agreement given beforehand covers only what the caller wrote, and nothing that a project names."""
+    return agree if callable(agree) or not agree else as_written
 
 
 def as_names(names: Names) -> tuple[str, ...]:

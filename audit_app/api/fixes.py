@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Unpack
 
-from audit_app.api.base import Choices, Names, ProjectBase, as_frame, as_names
+from audit_app.api.base import Choices, Names, ProjectBase, as_frame, as_names, limited
 from audit_app.audit.fixes.options import (
     Agree,
     FineTuning,
@@ -39,12 +39,14 @@ class Fixes(ProjectBase):
     ) -> FixResult:
         from audit_app.audit.fixes.making import prompt_corrector
 
-        return prompt_corrector(self._workspace.study(), options, monitor or Monitor(), _asking(agree))
+        return prompt_corrector(
+            self._workspace.study(), options, monitor or Monitor(), limited(agree, as_written)
+        )
 
     def resume_fix(self, name: str, *, agree: Agree = False, monitor: Monitor | None = None) -> FixResult:
         from audit_app.audit.fixes.making import resume
 
-        return resume(self._workspace.study(), name, monitor or Monitor(), _asking(agree))
+        return resume(self._workspace.study(), name, monitor or Monitor(), limited(agree, as_written))
 
     def fixes(self) -> "DataFrame":
         from audit_app.audit.fixes.listing import fixes
@@ -62,7 +64,3 @@ class Fixes(ProjectBase):
         from audit_app.audit.fixes.effect import effect
 
         return self._frame(effect, choices, base, name, as_names(by))
-
-
-def _asking(agree: Agree) -> Agree:
-    return as_written if agree is True else agree

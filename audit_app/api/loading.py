@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
-from audit_app.api.base import Location, Names, ProjectBase, as_names
+from audit_app.api.base import Location, Names, ProjectBase, as_names, limited
 from audit_app.audit import invention
 from audit_app.audit.estimates import Agree, Estimate, as_written
 from audit_app.audit.importing.options import ImportOptions, ImportResult
@@ -81,7 +81,7 @@ class Loading(ProjectBase):
             as_names(system),
             _scope(**scope),
             monitor or Monitor(),
-            _limited(agree),
+            limited(agree, as_written),
             cluster,
         )
 
@@ -95,12 +95,8 @@ class Loading(ProjectBase):
     ) -> "DataFrame":
         from audit_app.audit.running import probe
 
-        probe(self._workspace.study(), as_names(system), monitor or Monitor(), _limited(agree))
+        probe(self._workspace.study(), as_names(system), monitor or Monitor(), limited(agree, as_written))
         return self._frame(invention.probes, {})
-
-
-def _limited(agree: Agree) -> Agree:
-    return agree if callable(agree) or not agree else as_written
 
 
 def _scope(

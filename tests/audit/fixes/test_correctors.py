@@ -62,8 +62,9 @@ def test_a_service_sees_no_held_out_reference_and_its_effect_is_counted(
     assert overall["added_latency"] > 0
 
     # Agreement given beforehand covers only an address that the user wrote herself.
-    with Project.open(project) as opened, pytest.raises(AuditError, match="project file names"):
-        opened.resume_fix("fixed", agree=True)
+    for yes in (True, 1):
+        with Project.open(project) as opened, pytest.raises(AuditError, match="project file names"):
+            opened.resume_fix("fixed", agree=yes)
     sheet = write_sheet(project.with_name("more.csv"), [{"id": held[0]["id"], "text": "perfect"}])
     assert "another name" in refused("import", project, sheet, "--system", "fixed")
 
