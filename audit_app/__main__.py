@@ -14,7 +14,7 @@ def main() -> None:
 
         sys.exit(run(Path(arguments[0]) if arguments else None))
     # Searching the libraries for garbage, as they load and at exit, took a quarter of a short command's time.
-    gc.set_threshold(100_000)
+    gc.set_threshold(500_000)
     atexit.register(gc.freeze)
     from audit_app.cli.application import run as run_command
 

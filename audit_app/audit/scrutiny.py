@@ -45,7 +45,8 @@ def adjusted_rows(scored: Scored, axis: str) -> Iterator[Row]:
             yield scored.names | vars(group) | {"axis": axis, "group": group.name} | raw | others
 
 
-def adjustment_of(scored: Scored, axis: str) -> Adjustment:
+def adjustment_of(scored: Scored, axis: str, only: str | None = None) -> Adjustment:
+    """Of every group on the axis, or of the one that is named."""
     axes, criteria = scored.view.study.axes, scored.view.criteria(axis)
     own = axes.parts(axis)
 
@@ -53,9 +54,10 @@ def adjustment_of(scored: Scored, axis: str) -> Adjustment:
         labels = {other: scored.grouping(other) for other in axes.labels if other not in own}
         measured = [name for name in ("duration", "snr") if name not in own]
         covariates = {name: axes.measurement(name)[scored.positions] for name in measured}
-        return adjust(scored.sample, scored.grouping(axis), labels, covariates, criteria)
+        judged = {at: each for at, each in enumerate(scored.judged(axis).groups) if only in (None, each.name)}
+        return adjust(scored.sample, scored.grouping(axis), labels, covariates, criteria, judged)
 
-    return scored.remembered((adjust, axis, criteria), compute)
+    return scored.remembered((adjust, axis, criteria, only), compute)
 
 
 def sensitivity(study: Study, selection: Selection, by: Sequence[str] = ()) -> Table:

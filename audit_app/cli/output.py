@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import chain, islice
 
-from audit_app.audit.table import Table
+from audit_app.audit.table import Row, Table
 from audit_app.cli.options import Format
 from audit_app.jobs.progress import Monitor, Progress
 from audit_app.report.cells import cell_text, write_csv
@@ -88,19 +88,20 @@ def _print_columns(table: Table) -> None:
     values = {field: {row[field] for row in first} - {None} for field in table.fields}
     constant = [field for field in _METHOD if whole and len(values.get(field, ())) == 1]
     fields = [field for field in table.fields if field not in constant and (values[field] or not whole)]
-    texts = {field: [field, *(cell_text(field, row) for row in first)] for field in fields}
-    widths = {field: min(max(map(_width, texts[field])), _WIDEST_COLUMN) for field in fields}
-    numeric = {field for field in fields if all(isinstance(value, int | float) for value in values[field])}
 
-    def padded(field: str, text: str) -> str:
-        space = " " * (widths[field] - _width(text))
-        return space + text if field in numeric else text + space
+    def cells(row: Row) -> list[str]:
+        return [cell_text(field, row).translate(_CONTROLS) for field in fields]
 
-    print("  ".join(padded(field, field) for field in fields).rstrip())
-    for row in chain(first, rows):
-        print(
-            "  ".join(padded(field, cell_text(field, row).translate(_CONTROLS)) for field in fields).rstrip()
-        )
+    measured = [fields, *map(cells, first)]
+    widths = [min(max(map(_width, column)), _WIDEST_COLUMN) for column in zip(*measured, strict=True)]
+    numeric = [all(isinstance(value, int | float) for value in values[field]) for field in fields]
+
+    def padded(text: str, width: int, to_the_right: bool) -> str:
+        space = " " * (width - _width(text))
+        return space + text if to_the_right else text + space
+
+    for line in chain(measured, map(cells, rows)):
+        print("  ".join(map(padded, line, widths, numeric)).rstrip())
     if constant:
         print("\n" + "; ".join(f"{field}: {values[field].pop()}" for field in constant).translate(_CONTROLS))
 

@@ -46,8 +46,12 @@ def adjust(
     labels: Mapping[str, Grouping],
     covariates: Mapping[str, Floats],
     criteria: Criteria | None = None,
+    judged: Mapping[int, GroupResult] | None = None,
 ) -> Adjustment:
-    """`labels` and `covariates` must leave out this axis and whatever it is made from. NaN is unknown."""
+    """`labels` and `covariates` must leave out this axis and whatever it is made from. NaN is unknown.
+
+    If `judge_groups` has already run, `judged` has its results for the groups to adjust, by position.
+    """
     criteria = criteria or Criteria()
     reference, members = criteria.reference_in(grouping), list(grouping.members())
     columns = [(name, column) for name in sorted(labels) for column in _levels(sample, labels[name])]
@@ -58,7 +62,10 @@ def adjust(
     # One fixed order of rows, so that not even rounding depends on the order they came in.
     rank = np.argsort(np.lexsort((*table, sample.units, sample.errors, sample.speakers)))
     labelled, groups = grouping.labelled(), []
-    for own, raw in zip(members, judge_groups(sample, grouping, criteria).groups, strict=True):
+    if judged is None:
+        judged = dict(enumerate(judge_groups(sample, grouping, criteria).groups))
+    for group, raw in judged.items():
+        own = members[group]
         if raw.ratio_low is None:
             groups.append(AdjustedGroup(raw.name, raw, "inconclusive" if raw.evidence else raw.verdict))
             continue
@@ -66,7 +73,7 @@ def adjust(
         clips = np.concatenate([side[np.argsort(rank[side])] for side in (own, others)])
         order = np.argsort(sample.speakers[clips], kind="stable")
         groups.append(_adjust_group(raw, sample, clips[order], order < len(own), table, sources, criteria))
-    confounded = sorted({name for group in groups for name in group.confounded})
+    confounded = sorted({name for each in groups for name in each.confounded})
     return Adjustment(groups, tuple(dict.fromkeys(sources)), tuple(confounded))
 
 
@@ -100,11 +107,11 @@ def _adjust_group(
 ) -> AdjustedGroup:
     assert raw.evidence and raw.ratio and raw.ratio_high
     errors, units, speakers = sample.errors[clips], sample.units[clips], sample.speakers[clips]
-    table = table[:, clips]
+    table = table.take(clips, axis=1)  # unlike an index, this keeps each column of the design in one piece
     varies = np.ptp(table, axis=1) > 0
     table, sources = table[varies], sources[varies]
     table = (table - table.mean(axis=1, keepdims=True)) / table.std(axis=1, keepdims=True)
-    design = np.column_stack([is_own, table.T, np.ones(len(clips))])
+    design = np.vstack([is_own, table, np.ones(len(clips))]).T
     fit = fit_poisson(design, errors, units, speakers)
     confounded = _confounded(table, sources, is_own, units, fit if fit.separable else None)
     if not fit.separable:

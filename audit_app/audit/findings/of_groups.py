@@ -123,8 +123,8 @@ def _elsewhere(alike: Sequence[Question]) -> Iterator[str]:
 
 
 def _adjusted(lead: Question) -> str:
-    adjustment = adjustment_of(lead.scored, lead.axis or "")
-    group = next(each for each in adjustment.groups if each.name == lead.result.name)
+    adjustment = adjustment_of(lead.scored, lead.axis or "", lead.result.name)
+    group = adjustment.groups[0]
     if not adjustment.adjusted_for or lead.result.ratio_low is None:
         return ""
     tangled = f" It is confounded with {listed(group.confounded)}." if group.confounded else ""
