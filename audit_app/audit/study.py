@@ -54,7 +54,8 @@ class Study:
     @property
     def state(self) -> Hashable:
         """Equal for two studies of one project that give the same figures."""
-        return self.clips.revision, self.overlay.revision, max(self.newest.values(), default=0)
+        outcomes = max(self.newest.values(), default=0), self.settings.get(settings.OUTCOME_REVISION)
+        return self.clips.revision, self.overlay.revision, *outcomes
 
     @cached_property
     def included(self) -> Mask:

@@ -11,6 +11,7 @@ from audit_app.store.schema import settings
 # Counters that tell a reader in another process what to load again.
 DATA_REVISION = "data_revision"
 EDIT_REVISION = "edit_revision"
+OUTCOME_REVISION = "outcome_revision"  # of failures and probes, which add no transcript
 # The figures of exported reports, which can be one speaker's own.
 EXPORTS = "exports"
 

@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Row, Table, delete, func, insert, select
+from sqlalchemy import ColumnElement, Connection, Row, Table, func, insert, select
 
+from audit_app.store import settings
 from audit_app.store.bulk import each_of, fetch_columns, insert_rows
 from audit_app.store.schema import conditions, failures, probes, systems, transcripts
 
@@ -87,6 +88,7 @@ def clips_heard_by_models(connection: Connection, clip_ids: Iterable[int]) -> se
 def record_failure(connection: Connection, key: Pass, clip_id: int, cause: str) -> None:
     statement = insert(failures).prefix_with("OR REPLACE")
     connection.execute(statement.values(**key._asdict(), clip_id=clip_id, cause=cause))
+    settings.advance(connection, settings.OUTCOME_REVISION)
 
 
 def forget_failures(connection: Connection, mended: Iterable[StoredTranscript]) -> None:
@@ -107,9 +109,9 @@ def failure_counts(connection: Connection) -> dict[Pass, int]:
 
 
 def save_probe(connection: Connection, system_id: int, name: str, language: str, text: str) -> None:
-    which = probes.c.system_id == system_id, probes.c.name == name, probes.c.language == language
-    connection.execute(delete(probes).where(*which))
-    connection.execute(insert(probes).values(system_id=system_id, name=name, language=language, text=text))
+    statement = insert(probes).prefix_with("OR REPLACE")
+    connection.execute(statement.values(system_id=system_id, name=name, language=language, text=text))
+    settings.advance(connection, settings.OUTCOME_REVISION)
 
 
 def all_probes(connection: Connection) -> Sequence[Row[Any]]:

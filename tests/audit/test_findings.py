@@ -1,7 +1,11 @@
 import re
 
 from audit_app import Project
+from audit_app.audit.findings.listing import findings
 from audit_app.audit.naming import percent
+from audit_app.audit.selection import Selection
+from audit_app.audit.workspace import Workspace
+from audit_app.store.transcripts import Pass, record_failure, save_probe
 from tests.projects import by_group, done, imported, planted, rows, write_sheet
 
 
@@ -124,3 +128,36 @@ def test_two_spellings_of_a_system_or_condition_count_once(tmp_path):
             once, twice = question(), question(system=["a", "A"], condition=["clean", "Clean"])
             assert twice.equals(once)
             assert twice.attrs == once.attrs
+
+
+def test_an_open_project_tells_of_probes_and_failures_that_came_later(tmp_path):
+    records = planted({"north": 0.1, "south": 0.1}, speakers=16)
+    lacking = [each["id"] for each in records if each["accent"] == "south" and not each["id"].endswith("-0")]
+    path = imported(tmp_path, records)
+    said = [{"id": each["id"], "text": each["hyp:a"]} for each in records if each["id"] not in lacking]
+    done(
+        "import", path, write_sheet(tmp_path / "noisy.csv", said), "--system", "a", "--condition", "noise:10"
+    )
+    with Workspace(path) as workspace:
+
+        def kinds():
+            return {row["kind"] for row in findings(workspace.study(), Selection()).rows}
+
+        assert not {"probe", "loss"} & kinds()
+        study = workspace.study()
+        noisy = Pass(study.system("a").id, study.condition("noise:10").id)
+        with workspace.database.writing() as connection:
+            save_probe(connection, noisy.system_id, "silence", "en", "Thank you.")
+        assert "probe" in kinds()
+        with workspace.database.writing() as connection:
+            for name in lacking:
+                record_failure(connection, noisy, int(study.clips.ids[study.position(name)]), "timed out")
+        assert "loss" in kinds()
+
+
+def test_the_list_says_when_there_are_too_many_axes_to_search(tmp_path):
+    extra = {f"label{number}": "yes" for number in range(11)}
+    labels = [option for name in extra for option in ("--label", name)]
+    project = imported(tmp_path, [each | extra for each in planted({"north": 0.1, "south": 0.4})], *labels)
+    assert "Subgroups were not searched" in done("findings", project).err
+    assert "Subgroups" not in done("findings", project, "--by", "accent", "--by", "gender").err

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from audit_app.audit.editing import main_axes
 from audit_app.audit.findings import of_groups, of_invention, of_systems
 from audit_app.audit.findings.finding import STATUSES, Finding, Findings
-from audit_app.audit.findings.questions import Question, ask
+from audit_app.audit.findings.questions import Question, ask, single_axes
 from audit_app.audit.findings.unsettled import unsettled_findings
 from audit_app.audit.naming import counted, listed
 from audit_app.audit.selection import Selection
 from audit_app.audit.study import Study
 from audit_app.audit.table import Table
 from audit_app.audit.view import View, axes_for, results_of, views_of
+from audit_app.stats.discovery import MAX_AXES
 
 FIELDS = "status kind sentence details systems condition axis group ratio p"
 _KINDS = (
@@ -92,6 +93,8 @@ def _list(study: Study, selection: Selection, by: Sequence[str]) -> Findings:
     method = (
         f"Scored with the {views[0].normalizer} normaliser. Each interval allows for the groups on its axis."
     )
+    if len(single_axes(study, axes)) > MAX_AXES:
+        notes.append(f"Subgroups were not searched, because there are over {MAX_AXES} axes. Choose fewer.")
     if selection.metric != "errors":
         notes.append(f"Rates count {selection.metric} only.")
     verdict = ""

@@ -11,6 +11,7 @@ from audit_app.audit.invention import suspected_sample
 from audit_app.audit.ledger import coverages
 from audit_app.audit.scrutiny import searchable, subgroups_of
 from audit_app.audit.selection import CLEAN
+from audit_app.audit.study import Study
 from audit_app.audit.view import Scored, View, on_shared_clips
 from audit_app.stats.family import family_p
 from audit_app.stats.groups import judge_groups
@@ -45,6 +46,11 @@ def ask(views: Sequence[View], axes: Sequence[str], main_axes: Sequence[str]) ->
     return questions
 
 
+def single_axes(study: Study, axes: Sequence[str]) -> list[str]:
+    """Those that are not intersections already, and so are searched for subgroups."""
+    return [axis for axis in axes if study.axes.parts(axis) == [axis]]
+
+
 def _questions(view: View, axes: Sequence[str]) -> Iterator[Question]:
     results = list(view.each())
     for scored in results:
@@ -54,7 +60,7 @@ def _questions(view: View, axes: Sequence[str]) -> Iterator[Question]:
             for axis in axes:
                 yield Question("amplification", pair[1], amplification_of(scored, axis), axis, pair[0])
     clean = [scored for scored in results if scored.condition.name == CLEAN]
-    single = [axis for axis in axes if view.study.axes.parts(axis) == [axis]]
+    single = single_axes(view.study, axes)
     for scored in clean if searchable(single) else ():
         yield from (Question("subgroup", scored, found) for found in subgroups_of(scored, single))
     for two in combinations(clean, 2):
