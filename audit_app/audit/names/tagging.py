@@ -17,7 +17,7 @@ from audit_app.store import clips, names
 from audit_app.store.names import Tagged
 from audit_app.text.terms.spans import has_capitals
 
-_CHARACTERS_AT_ONCE = 4000
+_CHARACTERS_AT_ONCE = 16_000  # what is lost if the job is stopped
 
 
 def tag(study: Study, model: str, monitor: Monitor, datasets: Sequence[str] = ()) -> str:

@@ -15,7 +15,7 @@ from audit_app.mitigate.names.decoding import Decoder
 from audit_app.text.terms.entities import Entity
 
 _LONGEST_WINDOW = 256
-_TOKENS_AT_ONCE = 2048
+_TOKENS_AT_ONCE = 512
 
 
 class Tagger:
@@ -73,11 +73,18 @@ class Tagger:
 
     @torch.inference_mode()
     def _probabilities(self, windows: list[list[int]]) -> list[np.ndarray]:
-        size, found = max(1, _TOKENS_AT_ONCE // max(map(len, windows))), []
-        for first in range(0, len(windows), size):
+        """Windows of like length go together, so that little is padded."""
+        waiting, found = (
+            sorted(range(len(windows)), key=lambda at: -len(windows[at])),
+            dict[int, np.ndarray](),
+        )
+        while waiting:
+            size = _TOKENS_AT_ONCE // len(windows[waiting[0]])
+            places, waiting = waiting[:size], waiting[size:]
             batch = self._tokenizer.pad(
-                {"input_ids": windows[first : first + size]}, padding_side="right", return_tensors="pt"
+                {"input_ids": [windows[at] for at in places]}, padding_side="right", return_tensors="pt"
             )
             with kernels.rerouted(device := self._network.device):
-                found += list(self._network(**batch.to(device)).logits.softmax(-1).cpu().numpy())
-        return found
+                logits = self._network(**batch.to(device)).logits
+            found |= zip(places, logits.softmax(-1).cpu().numpy(), strict=True)
+        return [found[at] for at in range(len(windows))]
