@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QCheckBox,
     QComboBox,
     QFrame,
     QHBoxLayout,
@@ -90,6 +91,10 @@ def button(
 
 def entry(name: str, placeholder: str = "", explanation: str = "") -> QLineEdit:
     return named(QLineEdit(placeholderText=placeholder), name, explanation)
+
+
+def tick_box(name: str, explanation: str = "") -> QCheckBox:
+    return named(QCheckBox(name.replace("&", "&&")), name, explanation)
 
 
 class Choice(QComboBox):

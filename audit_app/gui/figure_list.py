@@ -4,16 +4,16 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtWidgets import QFrame
 
 from audit_app.audit.selection import Link
 from audit_app.gui.asking import AskingScreen
 from audit_app.gui.charts.view import ChartView
-from audit_app.gui.controls import Part, column, label, notice, panel, scrolling, set_notice
+from audit_app.gui.controls import Part, column, label, notice, scrolling, set_notice
 from audit_app.gui.session import Session
 from audit_app.gui.tables import TableView
 from audit_app.gui.theme import PAD, theme
-from audit_app.report.charts.rates import SpeakerLink
+from audit_app.report.charts.speakers import SpeakerLink
 from audit_app.report.figures.figure import Figure
 
 _TABLE_ROWS = 14
@@ -57,6 +57,27 @@ class FigureCard(QFrame):
             self._session.listen.emit(link)
 
 
+class FigureCards(QFrame):
+    """Figures one under another, below any notes on them."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, self._notes = session, notice()
+        self.cards: list[FigureCard] = []
+        self._column = column(self._notes, None, gap=12)
+        self.setLayout(self._column)
+
+    def show_figures(self, figures: Sequence[Figure], notes: Sequence[str]) -> None:
+        set_notice(self._notes, " ".join(notes))
+        while len(self.cards) < len(figures):
+            self.cards.append(FigureCard(self._session))
+            self._column.insertWidget(len(self.cards), self.cards[-1])
+            self.cards[-1].chart.resize(self.width() - 2 * PAD - 2, 0)  # so that it is laid out only once
+        for place, card in enumerate(self.cards):
+            card.setVisible(place < len(figures))
+            card.show_figure(figures[place] if place < len(figures) else Figure("", ""))
+
+
 class FigureList(AskingScreen):
     """`names` are functions of report.figures, such as `groups:rates`. `controls` stand above them."""
 
@@ -69,10 +90,8 @@ class FigureList(AskingScreen):
     ) -> None:
         super().__init__(session)
         self._names, self._second_axis = names, second_axis
-        self.cards: list[FigureCard] = []
-        self._notes = notice()
-        self._page = column(self._notes, None, gap=12)
-        self.set_content(column(*controls, scrolling(panel(self._page))))
+        self._figures = FigureCards(session)
+        self.set_content(column(*controls, scrolling(self._figures)))
 
     def question(self) -> tuple[Any, ...]:
         session = self.session
@@ -80,17 +99,4 @@ class FigureList(AskingScreen):
         return "gui.answers.figures:figures", self._names, *subject
 
     def show_answer(self, answer: tuple[list[Figure], list[str]]) -> None:
-        figures, notes = answer
-        set_notice(self._notes, " ".join(notes))
-        while len(self.cards) < len(figures):
-            self.cards.append(FigureCard(self.session))
-            self._page.insertWidget(len(self.cards), self.cards[-1])
-            self.cards[-1].chart.resize(self._chart_width(), 0)
-        for place, card in enumerate(self.cards):
-            card.setVisible(place < len(figures))
-            card.show_figure(figures[place] if place < len(figures) else Figure("", ""))
-
-    def _chart_width(self) -> int:
-        page = self._page.parentWidget()
-        assert isinstance(page, QWidget)
-        return page.width() - 2 * PAD - 2
+        self._figures.show_figures(*answer)

@@ -4,7 +4,7 @@ from functools import partial
 from itertools import groupby
 from typing import Any
 
-from PySide6.QtWidgets import QCheckBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from audit_app.audit.findings.finding import OPEN, STATUS_MEANINGS, Finding, Findings
 from audit_app.audit.naming import p_text
@@ -21,6 +21,7 @@ from audit_app.gui.controls import (
     row,
     scrolling,
     set_notice,
+    tick_box,
 )
 from audit_app.gui.forms import form
 from audit_app.gui.session import FINDINGS, Session
@@ -96,7 +97,7 @@ class FindingsScreen(AskingScreen):
 
     def _choose_questions(self) -> None:
         overview = self.session.overview
-        boxes = {axis: named(QCheckBox(axis.replace("&", "&&")), axis) for axis in overview.axes}
+        boxes = {axis: tick_box(axis) for axis in overview.axes}
         for axis, box in boxes.items():
             box.setChecked(axis in overview.main_axes)
         explanation = (

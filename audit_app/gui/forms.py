@@ -1,6 +1,6 @@
 """Small dialogs. None blocks, so jobs and live charts carry on behind them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +14,12 @@ _Mode = QFileDialog.FileMode
 
 
 def form(
-    parent: QWidget, title: str, explanation: str, parts: list[Part], action: str, accepted: Callable[[], Any]
+    parent: QWidget,
+    title: str,
+    explanation: str,
+    parts: Sequence[Part],
+    action: str,
+    accepted: Callable[[], Any],
 ) -> QDialog:
     dialog = QDialog(parent)
     dialog.setWindowTitle(title)
@@ -55,6 +60,28 @@ def choose_new_file(
     dialog.setDefaultSuffix(Path(name).suffix)
     dialog.selectFile(name)
     dialog.open()
+
+
+def save_as(parent: QWidget, title: str, name: str, kinds: str, write: Callable[[Path], Any]) -> None:
+    """For a small file that the window writes itself."""
+
+    def chosen(path: Path) -> None:
+        try:
+            write(path)
+        except OSError as error:
+            form(
+                parent,
+                "Nothing was saved",
+                f"{path} cannot be written: {error.strerror}.",
+                [],
+                "Try again",
+                ask,
+            )
+
+    def ask() -> None:
+        choose_new_file(parent, title, name, kinds, chosen)
+
+    ask()
 
 
 def _browser(

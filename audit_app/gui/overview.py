@@ -10,9 +10,7 @@ class Overview:
     clips: int = 0
     has_audio: bool = False
     datasets: tuple[str, ...] = ()
-    systems: dict[str, str] = field(
-        default_factory=dict
-    )  # the short name of each, in the order of their colours
+    systems: dict[str, str] = field(default_factory=dict)  # each one's short name, in the order of colours
     scored: tuple[str, ...] = ()  # the systems that have transcripts
     models: tuple[str, ...] = ()  # the systems that can be run from here
     conditions: dict[str, str] = field(default_factory=dict)  # those that have transcripts, described

@@ -1,15 +1,17 @@
 """The one selection that every screen follows."""
 
-from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QFrame, QSpinBox
+from PySide6.QtWidgets import QDoubleSpinBox, QFrame, QSpinBox
 
-from audit_app.audit.selection import METRICS
-from audit_app.gui.controls import Choice, button, captioned, named, row
+from audit_app.audit.selection import METRICS, Selection
+from audit_app.gui.controls import Choice, button, captioned, named, row, tick_box
 from audit_app.gui.forms import form
 from audit_app.gui.session import Session
 from audit_app.gui.several import Several
 from audit_app.gui.theme import PAGE
 from audit_app.report.glossary import TERMS
 from audit_app.text.normalizers import NORMALIZERS
+
+_SCORING = "metric", "unit", "tolerance", "min_clips", "without_loops"
 
 
 class SelectionBar(QFrame):
@@ -60,14 +62,8 @@ class SelectionBar(QFrame):
         self.reference.offer({None: "The rest"} | groups)
         self.reference.select(next((name for name in selection.references if name in groups), None))
         self.normalizer.select(selection.normalizer)
-        usual = (
-            selection.metric,
-            selection.unit,
-            selection.tolerance,
-            selection.min_clips,
-            selection.without_loops,
-        )
-        self._more.setText("Scoring…" if usual == ("errors", None, 1.25, 0, False) else "Scoring: changed…")
+        usual = all(getattr(selection, name) == getattr(Selection, name) for name in _SCORING)
+        self._more.setText("Scoring…" if usual else "Scoring: changed…")
 
     def _choose_reference(self, reference: str | None) -> None:
         others = [
@@ -91,9 +87,7 @@ class SelectionBar(QFrame):
         tolerance.setValue(selection.tolerance)
         floor = named(QSpinBox(maximum=1_000_000), "Fewest clips in a judged group", TERMS["min_clips"])
         floor.setValue(selection.min_clips)
-        loops = named(
-            QCheckBox("Leave out suspected loops"), "Leave out suspected loops", TERMS["without_loops"]
-        )
+        loops = tick_box("Leave out suspected loops", TERMS["without_loops"])
         loops.setChecked(selection.without_loops)
         form(
             self,

@@ -1,16 +1,17 @@
 """Any of the audit's tables, on screen."""
 
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent
-from PySide6.QtWidgets import QAbstractItemView, QMenu, QMessageBox, QTableView
+from PySide6.QtWidgets import QAbstractItemView, QMenu, QTableView
 
 from audit_app.audit.table import Row, Table
 from audit_app.gui.controls import named, tip
-from audit_app.gui.forms import choose_new_file
+from audit_app.gui.forms import save_as
 from audit_app.gui.scripts import directed
 from audit_app.gui.theme import theme
 from audit_app.report.cells import cell_text, write_csv
@@ -140,20 +141,13 @@ class TableView(QTableView):
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        menu.addAction(
-            "Save as CSV…",
-            lambda: choose_new_file(self, "Save the table", "table.csv", "CSV (*.csv)", self._save),
-        )
-        menu.addAction(
-            "Save as LaTeX…",
-            lambda: choose_new_file(self, "Save the table", "table.tex", "LaTeX (*.tex)", self._save),
-        )
+        for kind, ending in (("CSV", "csv"), ("LaTeX", "tex")):
+            file = f"table.{ending}", f"{kind} (*.{ending})", partial(save_table, self.rows.table)
+            menu.addAction(f"Save as {kind}…", partial(save_as, self, "Save the table", *file))
         menu.popup(event.globalPos())
 
-    def _save(self, path: Path) -> None:
-        write, encoding = (write_latex, "utf-8") if path.suffix == ".tex" else (write_csv, "utf-8-sig")
-        try:
-            with path.open("w", encoding=encoding, newline="") as file:
-                write(self.rows.table, file)
-        except OSError as error:
-            QMessageBox.warning(self, "Fair Hearing", tip(f"{path} cannot be written: {error.strerror}."))
+
+def save_table(table: Table, path: Path) -> None:
+    write, encoding = (write_latex, "utf-8") if path.suffix == ".tex" else (write_csv, "utf-8-sig")
+    with path.open("w", encoding=encoding, newline="") as file:
+        write(table, file)

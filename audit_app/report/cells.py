@@ -14,13 +14,7 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 def cell_text(field: str, row: Row) -> str:
     value = row[field]
     if value is None:
-        return (
-            "(all)"
-            if field == "group" and not row.get("axis")
-            else "(unlabelled)"
-            if field == "group"
-            else ""
-        )
+        return "" if field != "group" else "(unlabelled)" if row.get("axis") else "(all)"
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, int):
@@ -50,7 +44,7 @@ def write_csv(table: Table, file: TextIO) -> None:
     """Text that a spreadsheet would run as a formula gets an apostrophe in front. JSON has it unchanged."""
     writer = csv.writer(file, lineterminator="\n")
     writer.writerow(table.fields)
-    writer.writerows([_inert(value) for value in row.values()] for row in table.rows)
+    writer.writerows([_inert(row[field]) for field in table.fields] for row in table.rows)
 
 
 def _inert(value: object) -> object:

@@ -1,5 +1,6 @@
 """Each term in one sentence, and the heading that a field gets."""
 
+UNIT_NAMES = {"word": "word", "char": "character"}
 TERMS = {
     "rate": "Errors over the reference's words or characters, pooled over the clips. It can pass 100%.",
     "low": "The lower end of the 95% interval, with the speaker as the unit.",
@@ -72,6 +73,9 @@ _HEADINGS = {
     "high": "To",
     "rate_a": "Rate A",
     "rate_b": "Rate B",
+    "rate_before": "Before",
+    "rate_after": "After",
+    "added_latency": "Added latency (s)",
     "id": "Clip",
     "normalizer": "Normaliser",
     "clip_bootstrap_low": "Clip bootstrap",

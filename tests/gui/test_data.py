@@ -1,3 +1,6 @@
+import csv
+from datetime import datetime, timedelta
+
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
@@ -6,6 +9,7 @@ from audit_app import Project
 from audit_app.corpus.records import ReadOptions
 from audit_app.gui.answers.data import proposal
 from audit_app.gui.data.wording import for_the_window
+from audit_app.gui.tables import TableView, save_table
 
 
 def choose_role(auditor, importer, header, role):
@@ -42,6 +46,29 @@ def test_an_offered_merge_is_made_and_undone(auditor, stressed):
     auditor.key(Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
     auditor.settle()
     assert auditor.session.overview.axes["gender"] == ("f", "female", "male")
+
+
+def test_a_saved_table_has_each_value_under_its_own_heading(auditor, stressed, tmp_path):
+    auditor.open(stressed)
+    auditor.session.edit("merge", "gender", ["f"], "female")
+    auditor.settle()
+    auditor.go("Data", "Edits")
+    save_table(auditor.find(TableView, "Edits").rows.table, tmp_path / "edits.csv")
+    (edit,) = csv.DictReader((tmp_path / "edits.csv").read_text(encoding="utf-8-sig").splitlines())
+    assert timedelta(0) <= datetime.now() - datetime.fromisoformat(edit.pop("made")) < timedelta(minutes=10)
+    assert edit == {"action": "1", "kind": "merge", "change": "gender: f → female", "undone": "False"}
+
+
+def test_a_file_in_another_encoding_is_read_once_that_is_named(auditor, tmp_path):
+    (tmp_path / "old.csv").write_text("id,reference\n1,café\n", encoding="cp1252")
+    auditor.open(tmp_path / "new.audit", create=True, source=tmp_path / "old.csv")
+    importer = auditor.go("Data").importer
+    assert not importer.accept.isEnabled()
+    auditor.press("Reading options")
+    auditor.find(QLineEdit, "Encoding").setText("cp1252")
+    auditor.press("Read again")
+    auditor.settle()
+    assert importer.proposal.first_rows.rows[0]["reference"] == "café"
 
 
 def test_bins_are_edited(auditor, stressed):

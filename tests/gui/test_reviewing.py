@@ -80,3 +80,13 @@ def test_space_and_enter_press_what_was_tabbed_to_but_space_plays_after_a_click(
     auditor.key(Qt.Key.Key_Space)
     auditor.until(lambda: loudspeaker.streams)
     assert queue.blind.isChecked()
+
+
+def test_a_key_labels_nothing_until_the_transcript_is_on_screen(auditor, loudspeaker, stressed):
+    auditor.open(stressed)
+    queue = auditor.go("Review").suspects
+    auditor.key(Qt.Key.Key_1)
+    queue._label("mishearing")  # before the event loop has turned
+    auditor.settle()
+    with Project.open(stressed) as project:
+        assert project.suspects().label.dropna().tolist() == ["hallucination"]

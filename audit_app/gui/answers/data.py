@@ -1,8 +1,10 @@
 """Previewing an import, and describing the people in a project."""
 
+from datetime import datetime
 from pathlib import Path
 
 from audit_app.audit import inventory
+from audit_app.audit.editing import edit_log
 from audit_app.audit.importing.options import ImportOptions
 from audit_app.audit.naming import counted
 from audit_app.audit.selection import Selection
@@ -80,6 +82,16 @@ def people(
     ]
     sizes = (field for field in ("speakers", "clips", "minutes") if any(row[field] for row in rows))
     return Table(("group", *sizes, "note"), rows), study.axes.edges(axis), merges
+
+
+def edits(study: Study) -> Table:
+    """The log, at this computer's clock."""
+    log = edit_log(study)
+    rows = [
+        row | {"made": f"{datetime.fromisoformat(row['made']).astimezone():%Y-%m-%d %H:%M}"}
+        for row in log.rows
+    ]
+    return Table(log.fields, rows)
 
 
 def _row(clip: ClipRecord) -> Row:

@@ -11,7 +11,7 @@ from audit_app.audit.names.sources import sources_of
 from audit_app.audit.selection import Selection
 from audit_app.audit.study import Study
 from audit_app.audit.table import Table
-from audit_app.audit.view import coverage_notes, views_of
+from audit_app.gui.answers.figures import subject_of
 from audit_app.report.figures import kinds, names
 from audit_app.report.figures.subject import Subject
 from audit_app.text.kinds.sorting import KINDS
@@ -79,9 +79,4 @@ def record_tab(study: Study) -> tuple[list[Prompt], set[tuple[str, str]], dict[s
 def _subject(
     study: Study, selection: Selection, axis: str | None, condition: str
 ) -> tuple[Subject, list[str]]:
-    view, *others = views_of(study, replace(selection, unit=None, metric="errors"))
-    subject = Subject(view, axis, study.condition(condition))
-    notes = coverage_notes(view, subject.results)
-    if others:
-        notes.append("Words and characters are never pooled. Choose the other dataset to see its clips.")
-    return subject, notes
+    return subject_of(study, replace(selection, unit=None, metric="errors"), axis, condition)

@@ -1,11 +1,13 @@
 """Saves a chart as a picture."""
 
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtCore import QBuffer
+from PySide6.QtWidgets import QWidget
 
-from audit_app.errors import AuditError
 from audit_app.gui.charts.painting import to_image
+from audit_app.gui.forms import save_as
 from audit_app.report.charts.palette import Palette
 from audit_app.report.charts.scene import Scene
 from audit_app.report.charts.svg import to_svg
@@ -13,26 +15,15 @@ from audit_app.report.charts.svg import to_svg
 
 def save_picture(scene: Scene, palette: Palette, path: Path) -> None:
     """Writes SVG, or PNG at twice the size, by the path's ending."""
-    scene = scene.titled()
-    if path.suffix.lower() != ".svg":
-        if not to_image(scene, palette).save(str(path)):
-            raise AuditError(f"Cannot write {path}. Check that its folder exists and can be written to.")
-        return
-    try:
-        path.write_text(to_svg(scene, palette), encoding="utf-8")
-    except OSError as error:
-        raise AuditError(f"Cannot write {path}: {error.strerror}.") from error
+    if path.suffix.lower() == ".svg":
+        path.write_text(to_svg(scene.titled(), palette), encoding="utf-8")
+    else:
+        picture = QBuffer()  # Qt would not say why a file cannot be written
+        to_image(scene.titled(), palette).save(picture, "PNG")  # type: ignore[call-overload]
+        path.write_bytes(picture.data().data())
 
 
 def ask_and_save(parent: QWidget, scene: Scene, palette: Palette, ending: str) -> None:
-    dialog = QFileDialog(parent, "Save chart", filter=f"{ending.upper()} picture (*.{ending})")
-    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-    dialog.setDefaultSuffix(ending)
     words = "".join(char if char.isalnum() else " " for char in scene.title.lower()).split()
-    dialog.selectFile(f"{'-'.join(words)[:60] or 'chart'}.{ending}")
-    if dialog.exec():
-        try:
-            save_picture(scene, palette, Path(dialog.selectedFiles()[0]))
-        except AuditError as error:
-            QMessageBox.warning(parent, "Chart not saved", str(error))
-    dialog.deleteLater()
+    name, kinds = f"{'-'.join(words)[:60] or 'chart'}.{ending}", f"{ending.upper()} picture (*.{ending})"
+    save_as(parent, "Save the chart", name, kinds, partial(save_picture, scene, palette))

@@ -1,10 +1,11 @@
 """The import preview: guessed roles, first rows, a clip to play and every problem. Nothing is written yet."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from audit_app.audit.importing.options import ImportOptions
 from audit_app.audit.selection import CLEAN
@@ -23,11 +24,12 @@ from audit_app.gui.controls import (
     panel,
     row,
     set_notice,
+    tick_box,
 )
 from audit_app.gui.data.proposal import CLIPS, SPEAKERS, TRANSCRIPTS, Proposal
+from audit_app.gui.data.reading import choose_parts, edit_reading
 from audit_app.gui.data.roles import Roles
 from audit_app.gui.data.wording import for_the_window
-from audit_app.gui.forms import form
 from audit_app.gui.player import Player
 from audit_app.gui.session import FILES, LISTS, QUICK, Session
 from audit_app.gui.tables import TableView
@@ -37,20 +39,14 @@ _KINDS = {
     TRANSCRIPTS: "One system's transcripts",
     SPEAKERS: "Labels, a row per speaker",
 }
-_EMPTY = {
-    None: "Decide from the file",
-    "silent": "The system said nothing",
-    "missing": "Missing: leave them out",
-}
-_CHANNELS = {None: "Mix all", 0: "First (left)", 1: "Second (right)"}
 
 
 class ImportPreview(QWidget):
-    closed = Signal(bool)  # whether anything was imported
+    closed = Signal()
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._source, self._reading = session, Path(), dict[str, Any]()
+        self._session, self._source, self._reading = session, Path(), ReadOptions()
         self.proposal: Proposal | None = None
         self._player: Player | None = None
         self._title, self._summary, self._refusal = label("", "title"), label("", "muted"), notice("error")
@@ -70,13 +66,11 @@ class ImportPreview(QWidget):
         explanation = (
             "No column names the speakers. Without this, clips whose labels all match count as one cluster."
         )
-        self._separate = named(
-            QCheckBox("Every clip is another person"), "Every clip is another person", explanation
-        )
+        self._separate = tick_box("Every clip is another person", explanation)
         self.roles, self._rows = Roles(self._read), TableView("First rows")
         self._problems = named(QPlainTextEdit(readOnly=True, tabChangesFocus=True), "Problems and notes")
         self._problems.setFixedHeight(96)
-        self._pick = button("Choose which…", self._choose_part)
+        self._pick = button("Choose which…", self._choose_parts)
         self._again = button(
             "Read again", self._read, explanation="Read the file again, once you have mended it."
         )
@@ -89,7 +83,7 @@ class ImportPreview(QWidget):
         )
         more = button(
             "Reading options…",
-            self._edit_reading,
+            lambda: edit_reading(self, self._reading, self._read_with),
             explanation="Encoding, audio channel, empty transcripts, one shared passage.",
         )
         actions = row(
@@ -98,7 +92,7 @@ class ImportPreview(QWidget):
             self._pick,
             self._separate,
             None,
-            button("Cancel", lambda: self.closed.emit(False)),
+            button("Cancel", self.closed.emit),
             self.accept,
         )
         fields = row(*self._fields.values(), gap=12)
@@ -136,14 +130,14 @@ class ImportPreview(QWidget):
         }
         for control, field in self._fields.items():
             field.setVisible(control is self.kind or control in own[self.kind.value])
-        self._reading = {}
+        self._reading = ReadOptions()
         self._separate.setChecked(False)
         self.roles.reset()
         self._show(Proposal("Reading…", [], [], Table((), [])))
         self._read()
 
     def _options(self) -> ReadOptions:
-        return ReadOptions(**self.roles.options(), **self._reading)
+        return replace(self._reading, **self.roles.options())
 
     def _read(self) -> None:
         self.accept.setEnabled(False)
@@ -178,58 +172,14 @@ class ImportPreview(QWidget):
         self._play.setVisible(proposal.sound is not None)
         self.accept.setEnabled(bool(proposal.first_rows.rows) and not fatal)
 
-    def _choose_part(self) -> None:
+    def _choose_parts(self) -> None:
         assert self.proposal
-        boxes = {
-            choice: named(QCheckBox(choice.replace("&", "&&")), choice)
-            for problem in self.proposal.problems
-            for choice in problem.choices
-        }
+        parts = [part for problem in self.proposal.problems for part in problem.choices]
+        choose_parts(self, self._reading, parts, self._read_with)
 
-        def accepted() -> None:
-            self._reading["only"] = (
-                *self._reading.get("only", ()),
-                *(choice for choice, box in boxes.items() if box.isChecked()),
-            )
-            self._read()
-
-        form(
-            self,
-            "Which to read",
-            "The file holds several.",
-            [column(*boxes.values(), gap=4)],
-            "Read",
-            accepted,
-        )
-
-    def _edit_reading(self) -> None:
-        encoding, passage = (
-            entry("Encoding", "UTF-8; or such as cp1252"),
-            entry("One passage that every clip reads"),
-        )
-        empty, channel = Choice("An empty transcript means", _EMPTY), Choice("Audio channel", _CHANNELS)
-        encoding.setText(self._reading.get("encoding") or "")
-        passage.setText(self._reading.get("reference_text") or "")
-        empty.select(self._reading.get("empty"))
-        channel.select(self._reading.get("channel"))
-
-        def accepted() -> None:
-            self._reading |= {
-                "encoding": encoding.text().strip() or None,
-                "reference_text": passage.text() or None,
-            }
-            self._reading |= {"empty": empty.value, "channel": channel.value}
-            self._read()
-
-        fields = [captioned(each) for each in (encoding, empty, channel, passage)]
-        form(
-            self,
-            "Reading options",
-            "These are needed only where the file alone does not decide.",
-            [*fields],
-            "Read again",
-            accepted,
-        )
+    def _read_with(self, reading: ReadOptions) -> None:
+        self._reading = reading
+        self._read()
 
     def _play_clip(self) -> None:
         assert self.proposal and self.proposal.sound
@@ -258,7 +208,7 @@ class ImportPreview(QWidget):
         def done(summary: str) -> None:
             self.setEnabled(True)
             self._session.said.emit(for_the_window(summary), False)
-            self._session.reload(lambda: self.closed.emit(True))
+            self._session.reload(self.closed.emit)
 
         def failed(message: str) -> None:
             self.setEnabled(True)

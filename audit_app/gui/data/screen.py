@@ -20,7 +20,7 @@ class DataScreen(Screen):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.importer, self.people = ImportPreview(session), People(session)
-        self.importer.closed.connect(self._imported)
+        self.importer.closed.connect(self._show_contents)
         self._datasets = TablePage(
             session,
             "Datasets",
@@ -39,7 +39,7 @@ class DataScreen(Screen):
             session,
             "Edits and reviews",
             "Nothing has been edited. Imported text and labels are never overwritten.",
-            lambda: ("audit.editing:edit_log",),
+            lambda: ("gui.answers.data:edits",),
             button("Undo or redo", self._undo, explanation="Take back the selected edit, or restore it."),
         )
         pages = {
@@ -85,7 +85,7 @@ class DataScreen(Screen):
         self._count.setText(f"{overview.clips:,} clips")
         self._onward.setVisible(not overview.scored)
         if self._views.currentWidget() is not self.importer:
-            self._views.setCurrentWidget(self._contents if overview.clips else self._empty)
+            self._show_contents()
 
     def preview(self, source: Path, kind: str = CLIPS) -> None:
         if not self.importer.isEnabled():
@@ -93,7 +93,7 @@ class DataScreen(Screen):
         self._views.setCurrentWidget(self.importer)
         self.importer.open(source, kind)
 
-    def _imported(self) -> None:
+    def _show_contents(self) -> None:
         self._views.setCurrentWidget(self._contents if self.session.overview.clips else self._empty)
 
     def _job(self, title: str, answer: str, *arguments: object) -> None:

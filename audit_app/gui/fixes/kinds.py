@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from audit_app.gui.controls import Choice, column, label, row
-from audit_app.gui.fixes.names_page import ChartsAndTable
+from audit_app.gui.fixes.charts_and_table import ChartsAndTable
 from audit_app.gui.session import Session
 
 

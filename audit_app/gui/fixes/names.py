@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu
 
 from audit_app.gui.controls import Choice, button, captioned, column, entry, label, panel, row
-from audit_app.gui.fixes.names_page import ChartsAndTable
+from audit_app.gui.fixes.charts_and_table import ChartsAndTable
 from audit_app.gui.forms import choose_file, choose_folder, form
 from audit_app.gui.session import Session
 from audit_app.text.terms.entities import TAGGERS

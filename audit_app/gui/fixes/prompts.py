@@ -12,11 +12,10 @@ from audit_app.audit.table import Row, Table
 from audit_app.errors import AuditError
 from audit_app.gui.asking import AskingScreen
 from audit_app.gui.controls import button, card, label, named, notice, row, set_notice, shortcut
-from audit_app.gui.forms import choose_new_file, form
+from audit_app.gui.forms import form, save_as
 from audit_app.gui.screen import Lack
 from audit_app.gui.session import LISTS, Session
-from audit_app.gui.tables import TableView
-from audit_app.report.cells import write_csv
+from audit_app.gui.tables import TableView, save_table
 from audit_app.text.terms.templates import MAX_PROMPTS, checked
 
 _NO_TEMPLATES = Lack(
@@ -44,7 +43,7 @@ class PromptsTab(AskingScreen):
         self._fill = button("Fill", self._ask_fill, "primary", explanation="It replaces the prompts below.")
         self._save = button(
             "Save as CSV…",
-            lambda: choose_new_file(self, "Save the prompts", "prompts.csv", "CSV (*.csv)", self.save),
+            lambda: save_as(self, "Save the prompts", "prompts.csv", "CSV (*.csv)", self.save),
         )
         self._record = button("Record…", lambda: session.go.emit("Fixes", "Record"), picture="record")
         actions = {
@@ -98,11 +97,7 @@ class PromptsTab(AskingScreen):
             each.setEnabled(bool(made))
 
     def save(self, path: Path) -> None:
-        try:
-            with path.open("w", encoding="utf-8-sig", newline="") as file:
-                write_csv(self._made, file)
-        except OSError as error:
-            return self.session.said.emit(f"{path} cannot be written: {error.strerror}.", True)
+        save_table(self._made, path)
         self.session.said.emit(f"Saved {path.name}.", False)
 
     def _describe(self) -> None:

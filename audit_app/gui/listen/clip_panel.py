@@ -4,17 +4,14 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QApplication, QFrame, QMenu, QPlainTextEdit, QSizePolicy
+from PySide6.QtWidgets import QApplication, QFrame, QMenu, QSizePolicy
 
 from audit_app.audit.hearing import Hearing, Line, Span, Version, WordTimes
 from audit_app.audit.selection import CLEAN
 from audit_app.gui.controls import (
     button,
-    captioned,
     column,
-    entry,
     label,
-    named,
     notice,
     row,
     scrolling,
@@ -23,7 +20,7 @@ from audit_app.gui.controls import (
     styled,
     tip,
 )
-from audit_app.gui.forms import form
+from audit_app.gui.listen import clip_edits
 from audit_app.gui.listen.aligned import AlignedRows, Heading
 from audit_app.gui.listen.timing import column_spans, placed
 from audit_app.gui.listen.transport import Transport
@@ -49,6 +46,7 @@ class ClipPanel(QFrame):
         self.setProperty("look", "card")
         self._session = session
         self.wanted: Wanted | None = None
+        self.showing: Wanted | None = None  # it follows `wanted`, once that has arrived
         self.hearing: Hearing | None = None
         self.blind = False  # show nothing of who spoke, or of which system this is
         self._system, self._side, self._timing = "", 0, ""
@@ -103,15 +101,12 @@ class ClipPanel(QFrame):
 
     def open(self, wanted: Wanted, play: bool) -> None:
         """Opening the same clip again refreshes its words, and leaves the sound alone."""
-        again = wanted == self.wanted
         self.wanted = wanted
 
         def arrived(hearing: Hearing) -> None:
-            same = (
-                again and self.hearing is not None and (self.hearing.id, self.hearing.dataset) == wanted[:2]
-            )
             self.hearing, self._times = hearing, {}
-            if not same:
+            if wanted != self.showing:
+                self.showing = wanted
                 self._system, self._side = wanted.system, 0
                 self.transport.load(self.version.audio)
             self._show()
@@ -131,49 +126,8 @@ class ClipPanel(QFrame):
             self._show()
 
     def correct(self) -> None:
-        if (hearing := self.hearing) is None:
-            return
-        text = named(QPlainTextEdit(hearing.reference, tabChangesFocus=True), "What was said")
-        text.setFixedHeight(90)
-        reason = entry("Reason", "corrected by ear")
-        form(
-            self,
-            "Correct the reference",
-            "Every system is scored again. The imported text is kept, and the ledger counts the correction.",
-            [captioned(text), captioned(reason)],
-            "Save",
-            lambda: self._session.edit(
-                "correct", hearing.id, text.toPlainText(), reason.text(), hearing.dataset
-            ),
-        )
-
-    def _exclude(self, hearing: Hearing) -> None:
-        reason = entry("Reason", "such as: another person is speaking")
-        explanation = "It leaves every figure, for every system, and the ledger counts it."
-        form(
-            self,
-            "Exclude this clip",
-            explanation,
-            [captioned(reason)],
-            "Exclude",
-            lambda: self._session.edit("exclude", hearing.id, reason.text(), hearing.dataset),
-        )
-
-    def _pin(self, hearing: Hearing, line: Line) -> None:
-        which, caption = (hearing.id, line.system, self.version.condition), entry("Caption", "optional")
-        if line.pinned:
-            return self._session.edit("unpin", *which, hearing.dataset)
-        explanation = (
-            "The report will quote this reference and transcript. It quotes nothing that is not pinned."
-        )
-        form(
-            self,
-            "Pin for the report",
-            explanation,
-            [captioned(caption)],
-            "Pin",
-            lambda: self._session.edit("pin", *which, caption.text(), hearing.dataset),
-        )
+        if self.hearing:
+            clip_edits.correct(self, self._session, self.hearing)
 
     def _fill_menu(self) -> None:
         self._menu.clear()
@@ -181,10 +135,12 @@ class ClipPanel(QFrame):
             if line := self.line:
                 self._menu.addAction(
                     "Unpin from the report" if line.pinned else "Pin for the report…",
-                    lambda: self._pin(hearing, line),
+                    lambda: clip_edits.pin_or_unpin(
+                        self, self._session, hearing, line, self.version.condition
+                    ),
                 )
             self._menu.addAction("Correct the reference…\tE", self.correct)
-            self._menu.addAction("Exclude…", lambda: self._exclude(hearing))
+            self._menu.addAction("Exclude…", lambda: clip_edits.exclude(self, self._session, hearing))
             if (speaker := hearing.speaker) and not self.blind:
                 self._menu.addAction(
                     "Copy the speaker's id", lambda: QApplication.clipboard().setText(speaker)
@@ -238,13 +194,10 @@ class ClipPanel(QFrame):
             placed(version.reference, column_spans(version, None, times)),
             placed(line, self._spans) if line else [],
         )
-        self._timing = (
-            ""
-            if times or not version.audio
-            else "Word times are rough until they are worked out."
-            if ask
-            else self._timing
-        )
+        if times or not version.audio:
+            self._timing = ""
+        elif ask:
+            self._timing = "Word times are rough until they are worked out."
         self._show_notice()
         if hearing and version.audio and not times and ask:
 

@@ -12,6 +12,7 @@ from audit_app.gui.listen.clip_list import PAGE_ROWS, ClipList, Entry
 from audit_app.gui.listen.clip_panel import ClipPanel, Wanted
 from audit_app.gui.screen import Screen
 from audit_app.gui.session import LISTS, Session, Then
+from audit_app.report.glossary import UNIT_NAMES
 
 LIST_WIDTH = 300
 _ORDERS = {"errors": "Most errors", "rate": "Highest rate", "insertions": "Most insertions", "id": "By id"}
@@ -120,7 +121,7 @@ class ListenScreen(Screen):
             self.panel.open(wanted_of(row), play)
 
     def _describe(self, row: Row) -> Entry:
-        names, unit = self.session.overview.systems, "word" if row["unit"] == "word" else "character"
+        names, unit = self.session.overview.systems, UNIT_NAMES[row["unit"]]
         parts = [
             f"{counted(row['errors'], 'error')} in {counted(row['units'], unit)}",
             names.get(row["system"], ""),

@@ -5,13 +5,24 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QSettings
-from PySide6.QtWidgets import QCheckBox
 
 from audit_app.audit.naming import listed
 from audit_app.audit.review_terms import HARMS, INVENTION, LABELS, QUEUE_LENGTH, REFERENCE, SAMPLE
 from audit_app.audit.table import Row, Table
 from audit_app.gui.asking import AskingScreen
-from audit_app.gui.controls import Choice, button, card, column, entry, label, named, panel, row, shortcut
+from audit_app.gui.controls import (
+    Choice,
+    button,
+    card,
+    column,
+    entry,
+    label,
+    named,
+    panel,
+    row,
+    shortcut,
+    tick_box,
+)
 from audit_app.gui.keys import keeping_space
 from audit_app.gui.listen.clip_list import ClipList, Entry
 from audit_app.gui.listen.clip_panel import ClipPanel
@@ -41,10 +52,8 @@ class ReviewQueue(AskingScreen):
         )
         self.reviewer.setText(str(QSettings().value("reviewer", getpass.getuser())))
         self.reviewer.editingFinished.connect(self._change_reviewer)
-        self.blind = named(
-            keeping_space(QCheckBox("Blind")),
-            "Blind",
-            "Hide the system, the speaker and the flags while you judge.",
+        self.blind = keeping_space(
+            tick_box("Blind", "Hide the system, the speaker and the flags while you judge.")
         )
         self.blind.toggled.connect(self._change_blindness)
         self.harm = Choice(
@@ -131,13 +140,9 @@ class ReviewQueue(AskingScreen):
         self._explain()
 
     def _label(self, name: str) -> None:
-        current, hearing = self.clips.current, self.panel.hearing
-        # A key pressed before the clip is on screen would label something unheard.
-        if (
-            current is None
-            or hearing is None
-            or (hearing.id, hearing.versions[0].condition) != (current["id"], current["condition"])
-        ):
+        current = self.clips.current
+        # A key pressed before the transcript is on screen would label something unheard.
+        if current is None or wanted_of(current) != self.panel.showing:
             return self._explain()
         before = dict(current)
         current |= {"label": name, "harm": self.harm.value, "note": self.note.text()}
@@ -149,17 +154,10 @@ class ReviewQueue(AskingScreen):
                 self.session.said.emit(error, True)
 
         self._saving += 1
+        which = current["id"], current["system"], current["condition"]
         self.session.edit(
             "review",
-            *(
-                current["id"],
-                current["system"],
-                current["condition"],
-                name,
-                self.reviewer.text(),
-                current["harm"],
-                current["note"],
-            ),
+            *(*which, name, self.reviewer.text(), current["harm"], current["note"]),
             sampled=current["kind"] == SAMPLE,
             dataset=current["dataset"],
             then=finished,

@@ -68,4 +68,4 @@ def _service_form(parent: QWidget, session: Session, provider: str, stored: set[
         )
     )
     fields = [captioned(each) for each in (model, *options.values(), *keys.values())]
-    form(parent, service.title, explanation, [*fields], "Add", accepted)
+    form(parent, service.title, explanation, fields, "Add", accepted)

@@ -14,10 +14,8 @@ from audit_app.report.charts.primitives import Box, Line, Marker, Rect, Text
 from audit_app.report.charts.scales import Scale, is_known, percent
 from audit_app.report.charts.scene import MARGIN, Scene, Span
 from audit_app.report.charts.series import Series
-from audit_app.report.charts.speakers import SpeakerLink, add_speakers, speaker_keys, usual_highest
+from audit_app.report.charts.speakers import add_speakers, speaker_keys, usual_highest
 from audit_app.report.charts.text import elide, text_width, wrap
-
-__all__ = ["RateBar", "RateChart", "RateGroup", "SpeakerLink"]
 
 _BAR_ROW = 20
 _PADDING = 7

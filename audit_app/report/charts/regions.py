@@ -9,14 +9,11 @@ from audit_app.report.charts.hits import Hit
 from audit_app.report.charts.labels import Labeller
 from audit_app.report.charts.legend import add_legend, swatch_key
 from audit_app.report.charts.outlines import MapView
-from audit_app.report.charts.places import match_regions
 from audit_app.report.charts.primitives import Area, Box, Marker, Rect
-from audit_app.report.charts.ramp import Ramp, RampKind, format_of
+from audit_app.report.charts.ramp import Ramp
 from audit_app.report.charts.scene import MARGIN, Scene
 from audit_app.report.charts.text import elide
 from audit_app.report.charts.verdicts import with_verdict
-
-__all__ = ["RegionMap", "RegionValue", "match_regions"]
 
 _LAND = Tint("muted", 0.13)
 _GREYED = Tint("muted", 0.42)
@@ -37,7 +34,6 @@ class RegionValue:
 class RegionMap:
     title: str
     values: Sequence[RegionValue]
-    scale: RampKind = "rate"
     measure: str = "Word error rate"
 
     @property
@@ -46,13 +42,13 @@ class RegionMap:
         return " ".join([f"{self.title}. Map. {self.measure}.", *regions])
 
     def _in_words(self, value: RegionValue) -> str:
-        return with_verdict(scales.in_words(value.value, show=format_of(self.scale)), value.verdict)
+        return with_verdict(scales.in_words(value.value), value.verdict)
 
     def layout(self, width: float) -> Scene:
         scene = Scene(width, self.title, self.alt_text)
         if not self.values:
             return scene.empty()
-        ramp = Ramp.over(self.scale, (value.value for value in self.values if value.verdict != "too-few"))
+        ramp = Ramp.over("rate", (value.value for value in self.values if value.verdict != "too-few"))
         keys = [swatch_key("No figure", _LAND)]
         if any(value.verdict == "too-few" for value in self.values):
             keys.insert(0, swatch_key("Too few to judge", _GREYED))
@@ -93,5 +89,5 @@ class RegionMap:
             if scales.is_known(each.value) and each.verdict != "too-few"
         ]
         for figure, value in sorted(judged, key=lambda pair: -pair[0])[: int(view.frame.width / 36)]:
-            text = f"{elide(value.label, 110, 11)} {format_of(self.scale)(figure)}"
+            text = f"{elide(value.label, 110, 11)} {scales.percent(figure)}"
             labeller.add_tag(text, view.anchor(value.region), may_cover=view.extent(value.region) > 60)

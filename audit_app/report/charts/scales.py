@@ -4,6 +4,8 @@ import math
 from collections.abc import Callable, Iterable
 from typing import NamedTuple, TypeGuard
 
+from audit_app.audit.naming import percent
+
 DASH = "–"
 NO_FIGURE = "no figure"
 
@@ -18,24 +20,20 @@ def known(values: Iterable[float | None]) -> list[float]:
     return [value for value in values if is_known(value)]
 
 
-def percent(value: float) -> str:
-    return f"{value:.1%}"
-
-
 def ratio(value: float) -> str:
     return f"{value:.2f}×"
 
 
-def count(value: float) -> str:
+def _number(value: float) -> str:
     return f"{value:,.10g}"
 
 
 def percent_tick(value: float) -> str:
-    return f"{count(value * 100)}%"
+    return f"{_number(value * 100)}%"
 
 
 def ratio_tick(value: float) -> str:
-    return f"{count(value)}×"
+    return f"{_number(value)}×"
 
 
 def in_words(
@@ -57,8 +55,8 @@ def round_ticks(low: float, high: float, most_steps: int, least_step: float = 0)
     return [round(index * step, 12) for index in range(first, last + 1)]
 
 
-def ticks_from_zero(highest: float, most_steps: int, least_step: float = 0.0001) -> list[float]:
-    return round_ticks(0, highest if highest > 0 else 0.1, most_steps, least_step)
+def ticks_from_zero(highest: float, most_steps: int) -> list[float]:
+    return round_ticks(0, highest if highest > 0 else 0.1, most_steps, 0.0001)
 
 
 def reach(values: Iterable[float | None], highs: Iterable[float | None]) -> float:

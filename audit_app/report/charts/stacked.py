@@ -9,7 +9,7 @@ from audit_app.report.charts.colours import InkOn
 from audit_app.report.charts.hits import Hit
 from audit_app.report.charts.legend import add_legend, swatch_key
 from audit_app.report.charts.primitives import Box, Rect, Text
-from audit_app.report.charts.scales import Scale, is_known
+from audit_app.report.charts.scales import Scale, is_known, percent
 from audit_app.report.charts.scene import MARGIN, Scene, Span, line_height
 from audit_app.report.charts.text import elide, text_width, wrap
 
@@ -49,11 +49,6 @@ class StackedChart:
     parts: Sequence[Part]
     blocks: Sequence[StackedBlock]
     measure: str = "Word error rate"
-    is_rate: bool = True  # False for counts
-
-    @property
-    def _show(self) -> scales.Format:
-        return scales.percent if self.is_rate else scales.count
 
     @property
     def alt_text(self) -> str:
@@ -64,8 +59,8 @@ class StackedChart:
         if bar.total is None:
             return scales.NO_FIGURE
         parts = zip(self.parts, bar.values, strict=True)
-        figures = ", ".join(f"{part.name} {scales.in_words(value, show=self._show)}" for part, value in parts)
-        return f"{self._show(bar.total)} in all ({figures})"
+        figures = ", ".join(f"{part.name} {scales.in_words(value)}" for part, value in parts)
+        return f"{percent(bar.total)} in all ({figures})"
 
     def layout(self, width: float) -> Scene:
         scene = Scene(width, self.title, self.alt_text)
@@ -75,18 +70,13 @@ class StackedChart:
         label_width = min(max(text_width(bar.label, 12) for bar in bars), width * 0.3)
         highest = max(scales.known(bar.total for bar in bars), default=0)
         left = round(MARGIN + label_width + 12)
-        right = round(width - MARGIN - text_width(self._show(highest), 12, True) - 14)
+        right = round(width - MARGIN - text_width(percent(highest), 12, True) - 14)
         steps = min(max(int((right - left) / 48), 4), 10)
-        ticks = (
-            scales.ticks_from_zero(highest, steps)
-            if self.is_rate
-            else scales.ticks_from_zero(highest, steps, 1)
-        )
-        scale = Scale(ticks, left, right)
+        scale = Scale(scales.ticks_from_zero(highest, steps), left, right)
 
         y = add_legend(scene, (swatch_key(part.name, part.colour) for part in self.parts), 4) + 6
         y = scene.add_lines([elide(self.measure, width - MARGIN - left, 12, True)], left, y, bold=True)
-        add_x_labels(scene, scale, y + 10, scales.percent_tick if self.is_rate else scales.count)
+        add_x_labels(scene, scale, y + 10, scales.percent_tick)
         y += 20
         header = Span(0, y)
         for block in self.blocks:
@@ -114,7 +104,7 @@ class StackedChart:
 
     def _add_bar(self, scene: Scene, name: str, bar: StackedBar, scale: Scale, row: Box) -> None:
         y = row.centre[1]
-        figure = scales.DASH if bar.total is None else self._show(bar.total)
+        figure = scales.DASH if bar.total is None else percent(bar.total)
         scene.add(Text(row.right, y, figure, 12, "ink", "end", bold=True))
         summary = bar.tooltip or f"{name}: {self._in_words(bar)}"
         scene.hits.append(Hit(row._replace(left=row.left - 4, right=scale.start - 4), summary, bar.link))
@@ -127,9 +117,9 @@ class StackedChart:
             reached += value
             # A sliver of surface parts neighbours for those who cannot tell their colours apart.
             scene.add(Rect(box._replace(right=box.right - min(1.5, box.width / 3)), part.colour, 2))
-            if text_width(self._show(value), 11) + 10 <= box.width:
-                scene.add(Text(box.centre[0], y, self._show(value), 11, InkOn(part.colour), "middle"))
-            scene.hits.append(Hit(box, f"{part.name}: {self._show(value)}\n{summary}", link))
+            if text_width(percent(value), 11) + 10 <= box.width:
+                scene.add(Text(box.centre[0], y, percent(value), 11, InkOn(part.colour), "middle"))
+            scene.hits.append(Hit(box, f"{part.name}: {percent(value)}\n{summary}", link))
 
 
 def _name(block: StackedBlock, bar: StackedBar) -> str:

@@ -10,8 +10,9 @@ from audit_app.audit.naming import listed, plain
 from audit_app.audit.table import Row
 from audit_app.audit.view import Scored
 from audit_app.report.charts.heatmap import Cell, Heatmap
+from audit_app.report.charts.places import match_regions
 from audit_app.report.charts.rates import RateBar, RateChart, RateGroup
-from audit_app.report.charts.regions import RegionMap, RegionValue, match_regions
+from audit_app.report.charts.regions import RegionMap, RegionValue
 from audit_app.report.charts.stacked import Part, StackedBar, StackedBlock, StackedChart
 from audit_app.report.figures.figure import Figure, group_name, link_of, tabled
 from audit_app.report.figures.subject import Subject, compact_interval, size_text, tooltip_of
@@ -138,7 +139,7 @@ def regions(subject: Subject) -> list[Figure]:
         unmatched += [row for row in rows if row["group"] not in places]
         title = f"{subject.series(scored.system).name} by {axis}"
         explanation = "Grey regions have too few speakers to judge. Outlines: Natural Earth."
-        figures.append(Figure(title, explanation, RegionMap(title, values, "rate", subject.measure)))
+        figures.append(Figure(title, explanation, RegionMap(title, values, subject.measure)))
     if unmatched:
         explanation = (
             f"No one region matches {listed(list(dict.fromkeys(row['group'] for row in unmatched)))}."

@@ -7,8 +7,9 @@ from audit_app.audit.table import Row, Table
 from audit_app.report.charts.heatmap import Cell, Heatmap
 from audit_app.report.charts.rates import RateBar, RateChart, RateGroup
 from audit_app.report.figures.figure import Figure, group_name
-from audit_app.report.figures.names import largest_groups, rows_of, selection_of
+from audit_app.report.figures.names import largest_groups, rows_of
 from audit_app.report.figures.subject import Subject, tooltip_of
+from audit_app.report.glossary import UNIT_NAMES
 from audit_app.text.kinds.sorting import KINDS
 
 _MOST_GROUPS = 30
@@ -16,7 +17,7 @@ _CONFUSIONS = 100
 
 
 def by_system(subject: Subject) -> list[Figure]:
-    rows = rows_of(subject, kinds.kinds(subject.view.study, selection_of(subject)))
+    rows = rows_of(subject, kinds.kinds(subject.view.study, subject.selection))
     title = "Errors by kind"
     if not (present := _present(rows)):
         return [Figure(title, "There are no errors in this selection.")]
@@ -30,7 +31,7 @@ def by_system(subject: Subject) -> list[Figure]:
 
 def change(subject: Subject, first: str, second: str) -> list[Figure]:
     study = subject.view.study
-    table = kinds.compare_kinds(study, selection_of(subject), first, second)
+    table = kinds.compare_kinds(study, subject.selection, first, second)
     rows = [
         row for row in table.rows if row["unit"] == table.rows[0]["unit"] and (row["rate_a"] or row["rate_b"])
     ]
@@ -48,7 +49,7 @@ def by_group(subject: Subject) -> list[Figure]:
     if subject.axis is None:
         return []
     study, figures = subject.view.study, []
-    rows = rows_of(subject, kinds.kinds(study, selection_of(subject), [subject.axis]))
+    rows = rows_of(subject, kinds.kinds(study, subject.selection, [subject.axis]))
     present = _present(rows)
     for system in dict.fromkeys(row["system"] for row in rows) if present else ():
         groups, omitted = largest_groups([row for row in rows if row["system"] == system], _MOST_GROUPS)
@@ -61,9 +62,7 @@ def by_group(subject: Subject) -> list[Figure]:
 
 
 def confusions(subject: Subject, kind: str | None = None) -> Figure:
-    rows = rows_of(
-        subject, kinds.confusions(subject.view.study, selection_of(subject), (), _CONFUSIONS, kind)
-    )
+    rows = rows_of(subject, kinds.confusions(subject.view.study, subject.selection, (), _CONFUSIONS, kind))
     rows.sort(key=lambda row: -row["clips"])
     shown = [
         row | {"said": row["reference"] or "(nothing)", "became": row["hypothesis"] or "(nothing)"}
@@ -80,7 +79,7 @@ def _present(rows: Sequence[Row]) -> list[str]:
 
 
 def _measure(row: Row) -> str:
-    return f"Errors per {'word' if row['unit'] == 'word' else 'character'} of the references"
+    return f"Errors per {UNIT_NAMES[row['unit']]} of the references"
 
 
 def _tooltip(row: Row) -> str:

@@ -1,15 +1,17 @@
 """What a set of figures is about."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from audit_app.audit.groups import group_rows
 from audit_app.audit.naming import counted, percent, ratio_text
+from audit_app.audit.selection import Selection
 from audit_app.audit.table import Row
 from audit_app.audit.view import Scored, View, on_shared_clips
 from audit_app.report.charts.series import Series
 from audit_app.report.figures.figure import group_name
+from audit_app.report.glossary import UNIT_NAMES
 from audit_app.report.privacy import Discretion
 from audit_app.store.systems import StoredCondition, System
 
@@ -34,8 +36,13 @@ class Subject:
         return [scored for scored in on_shared_clips(self.results) if len(scored)]
 
     @property
+    def selection(self) -> Selection:
+        """For asking the audit about this condition alone."""
+        return replace(self.view.selection, conditions=(self.condition.name,))
+
+    @property
     def measure(self) -> str:
-        unit = "Word" if self.view.unit == "word" else "Character"
+        unit = UNIT_NAMES[self.view.unit].capitalize()
         return f"{unit} {self.view.selection.metric.removesuffix('s')} rate"
 
     def series(self, system: System) -> Series:
@@ -60,13 +67,17 @@ class Subject:
         return Discretion(self.view)
 
 
-def size_text(row: Row) -> str:
-    clips = counted(row["clips"], "clip")
-    return clips if row["speakers"] is None else f"{counted(row['speakers'], 'speaker')} · {clips}"
+def size_text(row: Row, noun: str = "clip") -> str:
+    size = counted(row[f"{noun}s"], noun)
+    return size if row["speakers"] is None else f"{counted(row['speakers'], 'speaker')} · {size}"
 
 
 def interval_text(row: Row) -> str:
     return "" if row["low"] is None else f"{percent(row['low'])}–{percent(row['high'])}"
+
+
+def interval_line(row: Row) -> str:
+    return "Too few speakers for an interval" if row["low"] is None else f"95% interval {interval_text(row)}"
 
 
 def compact_interval(low: float | None, high: float | None) -> str:
@@ -79,11 +90,8 @@ def compact_interval(low: float | None, high: float | None) -> str:
 def tooltip_of(row: Row) -> str:
     lines = [
         f"{row['system']} · {row['condition']} · {group_name(row)}",
-        f"{percent(row['rate'])}: {row['errors']:,} in "
-        f"{counted(row['units'], 'word' if row['unit'] == 'word' else 'character')}",
-        f"95% interval {interval_text(row)}"
-        if row["low"] is not None
-        else "Too few speakers for an interval",
+        f"{percent(row['rate'])}: {row['errors']:,} in {counted(row['units'], UNIT_NAMES[row['unit']])}",
+        interval_line(row),
         size_text(row),
     ]
     if row.get("ratio_low") is not None:

@@ -27,8 +27,6 @@ _HEADINGS = {
     "substitution_rate": "Wrong",
     "deletion_rate": "Missed",
     "insertion_rate": "Added",
-    "rate_before": "Before",
-    "rate_after": "After",
     "rate_right": "Right",
     "ratio_adjusted": "Adjusted",
     "of": "Names",

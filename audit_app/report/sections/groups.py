@@ -12,6 +12,7 @@ from audit_app.audit.view import Scored, on_shared_clips
 from audit_app.report.figures import groups as group_figures
 from audit_app.report.figures import systems as system_figures
 from audit_app.report.figures.subject import Subject
+from audit_app.report.glossary import UNIT_NAMES
 from audit_app.report.model import Block, Paragraph, Sheet
 from audit_app.report.sections.material import Material, charts
 from audit_app.stats.rates import MIN_SPEAKERS
@@ -43,7 +44,7 @@ def _overall(material: Material, subject: Subject) -> Iterator[Block]:
     fields = f"system {_RATES.removeprefix('group')} substitution_rate deletion_rate insertion_rate"
     explanation = (
         "Each system on all the clips that it has. The last three columns are wrong, missed and added "
-        f"{'words' if subject.view.unit == 'word' else 'characters'}, as shares of the reference."
+        f"{UNIT_NAMES[subject.view.unit]}s, as shares of the reference."
     )
     if len(subject.results) > 1:
         yield from charts(group_figures.rates(subject))

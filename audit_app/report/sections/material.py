@@ -13,6 +13,7 @@ from audit_app.audit.table import Row, Table
 from audit_app.audit.view import Scored, View, views_of
 from audit_app.report.figures.figure import Figure, tabled
 from audit_app.report.figures.subject import Subject
+from audit_app.report.glossary import UNIT_NAMES
 from audit_app.report.model import Heading, Sheet
 from audit_app.report.options import ReportOptions
 from audit_app.report.privacy import Discretion, without_files
@@ -65,15 +66,14 @@ class Material:
     def hash(self) -> str:
         return whole_hash(self.hashes)
 
-    def subject(self, view: View, axis: str | None = None) -> Subject:
+    def subject(self, view: View) -> Subject:
         """Under the mildest condition that was run, which is clean unless that was not selected."""
         run = {scored.condition.id for scored in self.results[view]}
         condition = next(each for each in view.conditions if each.id in run)
-        return Subject(view, axis, condition, private=True, most_groups=MOST_GROUPS)
+        return Subject(view, None, condition, private=True, most_groups=MOST_GROUPS)
 
     def heading(self, view: View, text: str) -> Heading:
-        unit = "words" if view.unit == "word" else "characters"
-        return Heading(f"{text}, in {unit}" if len(self.views) > 1 else text)
+        return Heading(f"{text}, in {UNIT_NAMES[view.unit]}s" if len(self.views) > 1 else text)
 
     def rows(self, rows_of: Callable[[Scored], Iterable[Row]]) -> Iterator[Row]:
         """Rows for every result, fit to be published with all their digits."""

@@ -12,6 +12,7 @@ from audit_app.audit.naming import listed, ratio_text
 from audit_app.audit.study import Study
 from audit_app.audit.table import Row, Table
 from audit_app.engines.contract import ModelSpec
+from audit_app.report.glossary import UNIT_NAMES
 from audit_app.report.model import Block, Facts, Heading, Note, Paragraph, Sheet
 from audit_app.report.sections.material import Material
 from audit_app.resources import RESOURCES
@@ -47,7 +48,9 @@ def methods(material: Material) -> Iterator[Block]:
     asked = study.settings.get(QUESTIONS, {}).get("named", "")[:10]
     settings = {
         "Normaliser": material.views[0].normalizer,
-        "Counted": f"{selection.metric}, in {listed([_UNITS[view.unit] for view in material.views])}",
+        "Counted": (
+            f"{selection.metric}, in {listed([UNIT_NAMES[view.unit] + 's' for view in material.views])}"
+        ),
         "Compared with": listed(selection.references, 8) or "the other labelled clips",
         "Tolerance": span,
         "Least clips": f"{selection.min_clips:,}" if selection.min_clips else "",
@@ -71,9 +74,6 @@ def methods(material: Material) -> Iterator[Block]:
     yield Sheet(
         "Settings", lambda: Table.of("setting choice", [{"setting": a, "choice": b} for a, b in pairs])
     )
-
-
-_UNITS = {"word": "words", "char": "characters"}
 
 
 def _provenance(material: Material, system: System) -> Row:

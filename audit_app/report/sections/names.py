@@ -1,7 +1,6 @@
 """How often names and critical terms came out right. The names themselves are never quoted."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from audit_app.audit.names.heard import name_sets
 from audit_app.audit.names.kinds import kinds
@@ -10,6 +9,7 @@ from audit_app.audit.table import Row, Table
 from audit_app.report.charts.heatmap import Cell, Heatmap
 from audit_app.report.figures.figure import Figure
 from audit_app.report.figures.subject import compact_interval
+from audit_app.report.glossary import UNIT_NAMES
 from audit_app.report.model import Block, Note, Sheet
 from audit_app.report.sections.material import Material
 
@@ -22,8 +22,7 @@ def names(material: Material) -> Iterator[Block]:
     study = material.study
     if not any(axis in study.axes.names for axis in _NAME_AXES) or not name_sets(study):
         return
-    condition = material.subject(material.views[0]).condition.name
-    selection = replace(material.selection, conditions=(condition,))
+    selection = material.subject(material.views[0]).selection
     found = shares(study, selection, material.axes)
     rows = material.told(found.rows)
     if not (overall := [row for row in rows if not row["axis"]]):
@@ -31,7 +30,9 @@ def names(material: Material) -> Iterator[Block]:
     for unit in dict.fromkeys(row["unit"] for row in overall):
         own = {(row["of"], row["system"]): row for row in overall if row["unit"] == unit}
         sets, systems = (list(dict.fromkeys(key[side] for key in own)) for side in (0, 1))
-        title = "Names that were missed" + (f", in {unit} languages" if material.views[1:] else "")
+        title = "Names that were missed" + (
+            f", in {UNIT_NAMES[unit]} languages" if material.views[1:] else ""
+        )
         cells = [[_missed(own.get((each, system))) for system in systems] for each in sets]
         sizes = [{row["mentions"] for row in own.values() if row["of"] == each} for each in sets]
         labels = [f"{each} ({max(size):,})" for each, size in zip(sets, sizes, strict=True)]

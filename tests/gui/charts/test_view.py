@@ -6,13 +6,13 @@ from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtGui import QContextMenuEvent, QHelpEvent, QImage, QTextDocument
 from PySide6.QtWidgets import QApplication, QMenu, QScrollArea, QToolTip
 
-from audit_app.errors import AuditError
 from audit_app.gui.charts.export import save_picture
 from audit_app.gui.charts.view import ChartView
 from audit_app.report.charts.palette import DARK, LIGHT
-from audit_app.report.charts.rates import RateBar, RateChart, RateGroup, SpeakerLink
+from audit_app.report.charts.rates import RateBar, RateChart, RateGroup
 from audit_app.report.charts.regions import RegionMap, RegionValue
 from audit_app.report.charts.series import Series
+from audit_app.report.charts.speakers import SpeakerLink
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
@@ -146,7 +146,7 @@ def test_the_menu_offers_both_pictures(view):
 def test_pictures_are_saved_whole_under_their_title(view, tmp_path):
     for name in ("chart.svg", "chart.png"):
         save_picture(view.scene, LIGHT, tmp_path / name)
-        with pytest.raises(AuditError, match=name):
+        with pytest.raises(OSError, match=name):
             save_picture(view.scene, LIGHT, tmp_path / "missing" / name)
     assert "Rates by accent" in ElementTree.parse(tmp_path / "chart.svg").getroot().itertext()
     image = QImage(str(tmp_path / "chart.png"))

@@ -72,7 +72,7 @@ def test_two_systems_kinds_stand_side_by_side(auditor, project):
     kinds = tab(auditor, "Error kinds")
     pick(auditor, "First system", "before")
     pick(auditor, "Beside", "after")
-    assert ("word split", 2 / 12, 0) in cells(kinds.cards[1].table, "kind", "rate_a", "rate_b")
+    assert ("word split", 2 / 12, 0) in cells(kinds.figures.cards[1].table, "kind", "rate_a", "rate_b")
     pick(auditor, "For", "hausa")
     pick(auditor, "Kind of error", "Near spelling")
     assert cells(kinds.table, "said", "became", "system") == [("came", "game", "after")]

@@ -22,7 +22,7 @@ def test_a_corrector_is_trained_and_its_effect_is_shown(auditor, stressed, tmp_p
     shown = auditor.find(TableView, fix["name"]).rows.table.rows[0]
     with Project.open(stressed) as project:
         expected = project.compare("beta", fix["name"]).iloc[0]
-    assert (shown["rate_a"], shown["rate_b"], shown["speakers"]) == (
+    assert (shown["rate_before"], shown["rate_after"], shown["speakers"]) == (
         expected.rate_a,
         expected.rate_b,
         expected.speakers,

@@ -5,8 +5,9 @@ import pytest
 
 from audit_app.report.charts.curves import Curve, CurveChart, CurvePoint, Panel
 from audit_app.report.charts.heatmap import Cell, Heatmap
+from audit_app.report.charts.places import match_regions
 from audit_app.report.charts.rates import RateBar, RateChart, RateGroup
-from audit_app.report.charts.regions import RegionMap, RegionValue, match_regions
+from audit_app.report.charts.regions import RegionMap, RegionValue
 from audit_app.report.charts.scatter import Point, ScatterChart
 from audit_app.report.charts.series import Series
 from audit_app.report.charts.stacked import Part, StackedBar, StackedBlock, StackedChart

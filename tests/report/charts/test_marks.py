@@ -8,9 +8,10 @@ from hypothesis import strategies as st
 from audit_app.report.charts.curves import Curve, CurveChart, CurvePoint, Panel
 from audit_app.report.charts.heatmap import Cell, Heatmap
 from audit_app.report.charts.primitives import Dots, Line, Rect, Text
-from audit_app.report.charts.rates import RateBar, RateChart, RateGroup, SpeakerLink
+from audit_app.report.charts.rates import RateBar, RateChart, RateGroup
 from audit_app.report.charts.scatter import Point, ScatterChart
 from audit_app.report.charts.series import Series
+from audit_app.report.charts.speakers import SpeakerLink
 from audit_app.report.charts.stacked import Part, StackedBar, StackedBlock, StackedChart
 
 SYSTEM = Series("whisper", 3)
@@ -157,3 +158,7 @@ def test_curves_share_a_scale_and_break_at_a_gap(values, width):
     assert [hit.box.centre[1] for hit in scene.hits] == [at(value) for value in values]
     _key, line = of_kind(scene, Line)
     assert [y for _, y in line.points] == [at(value) for value in values[:2]]
+
+
+def test_a_tiny_rate_is_written_as_the_tables_write_it():
+    assert "0.04%" in RateChart("Rates", [RateGroup("north", [RateBar(SYSTEM, 0.0004)])]).alt_text

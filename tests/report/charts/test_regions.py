@@ -4,8 +4,8 @@ import pytest
 
 from audit_app.report.charts.hits import spot_at
 from audit_app.report.charts.outlines import MapView
-from audit_app.report.charts.places import MAPS
-from audit_app.report.charts.regions import RegionMap, RegionValue, match_regions
+from audit_app.report.charts.places import MAPS, match_regions
+from audit_app.report.charts.regions import RegionMap, RegionValue
 
 
 @pytest.mark.parametrize(

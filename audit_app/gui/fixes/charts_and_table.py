@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView
 
 from audit_app.gui.asking import AskingScreen
-from audit_app.gui.controls import Part, card, column, label, notice, panel, row, scrolling, set_notice
-from audit_app.gui.figure_list import FigureCard
+from audit_app.gui.controls import Part, card, label, panel, row, scrolling
+from audit_app.gui.figure_list import FigureCards
 from audit_app.gui.session import Session
 from audit_app.gui.tables import TableView
 from audit_app.report.figures.figure import Figure
@@ -19,28 +19,21 @@ _Mode = QHeaderView.ResizeMode
 class ChartsAndTable(AskingScreen):
     def __init__(self, session: Session, table_name: str) -> None:
         super().__init__(session)
-        self.cards: list[FigureCard] = []
+        self.figures = FigureCards(session)
         self._listed = Figure("", "")
         self.table = TableView(table_name)
         self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.table.opened.connect(lambda place: self.session.listen.emit(self._listed.links[place]))
-        self._notes, self._about = notice(), label("", "muted", wrap=True)
-        self._charts = column(self._notes, None, gap=12)
+        self._about = label("", "muted", wrap=True)
 
     def arrange(self, table_filter: Part) -> None:
         heading = row(label(self.table.accessibleName(), "heading"), None, table_filter)
         right = card(heading, self._about, self.table, margin=12)
         right.setFixedWidth(_TABLE_WIDTH)
-        self.body = panel(row(scrolling(panel(self._charts)), right))
+        self.body = panel(row(scrolling(self.figures), right))
 
     def show_page(self, figures: Sequence[Figure], listed: Figure, notes: Sequence[str]) -> None:
-        set_notice(self._notes, " ".join(notes))
-        while len(self.cards) < len(figures):
-            self.cards.append(FigureCard(self.session))
-            self._charts.insertWidget(len(self.cards), self.cards[-1])
-        for place, each in enumerate(self.cards):
-            each.setVisible(place < len(figures))
-            each.show_figure(figures[place] if place < len(figures) else Figure("", ""))
+        self.figures.show_figures(figures, notes)
         assert listed.table is not None
         self._listed = listed
         self._about.setText(listed.explanation + " Double-click a row to hear it." * bool(listed.links))
