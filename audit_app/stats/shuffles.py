@@ -17,7 +17,7 @@ SEED = 20_240_229
 _SIDE = 100
 DRAWS = _SIDE * _SIDE
 _BLOCK = 4_000_000  # numbers held at once
-_LARGEST_QUICK_FACTOR = 31
+_LARGEST_QUICK_FACTOR = 43
 
 # Once it has freed one large block, glibc reuses memory. Until then it fetches every array of draws from
 # the system afresh, which takes a third of a test's time.

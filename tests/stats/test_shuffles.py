@@ -27,7 +27,7 @@ def test_flipped_sums_follow_the_binomial_law():
     assert np.bincount(heads) / DRAWS == pytest.approx(stats.binom.pmf(range(11), 10, 0.5), abs=0.015)
 
 
-@pytest.mark.parametrize("size", [1, 2, 37, 390, 541, 9973, 11_409])
+@pytest.mark.parametrize("size", [1, 2, 53, 390, 541, 9973, 11_409])
 def test_sums_are_those_of_turning_the_rings_by_hand(size):
     rng = np.random.default_rng(size)
     counts, members = rng.integers(0, 10**6, (1, size)).astype(float), np.flatnonzero(rng.random(size) < 0.3)
