@@ -10,9 +10,10 @@ import torch
 
 from audit_app.audio.decode import SAMPLE_RATE
 from audit_app.engines import kernels, runtime
-from audit_app.engines.contract import Failure, ModelSpec, Request, TimedWord, Transcript
+from audit_app.engines.contract import Failure, ModelSpec, Request, TimedWord, Transcript, check_audio
 from audit_app.engines.pieces import cut_at_pauses
 from audit_app.engines.resolve import model_language
+from audit_app.engines.workers import keep_freed_memory
 from audit_app.errors import AudioError, AuditError
 
 _SHORTEST_SAMPLES = SAMPLE_RATE // 10  # features are normalised over time, which takes a few frames
@@ -44,6 +45,7 @@ class BatchedEngine:
     cpu_batch = 1
 
     def __init__(self, spec: ModelSpec, device: torch.device, decoder: str) -> None:
+        keep_freed_memory()
         self.spec, self.device = spec, device
         self.batch_size = _GPU_BATCH if device.type == "cuda" else self.cpu_batch
         self.versions: dict[str, str] = {}  # of a family's own libraries
@@ -74,7 +76,7 @@ class BatchedEngine:
 
     def cut(self, request: Request) -> list[Piece]:
         language = model_language(self.spec, request.language)
-        runtime.check_audio(request.audio)
+        check_audio(request.audio)
         audio = np.pad(request.audio, (0, max(0, _SHORTEST_SAMPLES - len(request.audio))))
         return [Piece(audio[cut], language) for cut in cut_at_pauses(audio, self.longest_seconds)]
 
@@ -128,9 +130,3 @@ def joined(key: int, results: list[Said | Failure]) -> Transcript | Failure:
     text = " ".join(filter(None, (piece.text.strip() for piece in said)))
     raw = " ".join(piece.raw or piece.text for piece in said) if any(piece.raw for piece in said) else None
     return Transcript(key, text, confidence, any(piece.hit_token_limit for piece in said), raw=raw)
-
-
-def spoken(log_probabilities: torch.Tensor, tokens: torch.Tensor, blank: int) -> list[float]:
-    """Blanks are most steps and nearly certain, so they count only where nothing else was heard."""
-    heard = tokens != blank
-    return (log_probabilities[heard] if heard.any() else log_probabilities).tolist()

@@ -6,6 +6,8 @@ from typing import Any, Protocol
 
 import numpy as np
 
+from audit_app.errors import AudioError
+
 
 @dataclass(frozen=True)
 class ModelSpec:
@@ -65,3 +67,10 @@ class Engine(Protocol):
 
         An engine that cannot place words raises AuditError.
         """
+
+
+def check_audio(audio: np.ndarray) -> None:
+    if audio.ndim != 1 or not audio.size:
+        raise AudioError("The audio has no samples." if not audio.size else "The audio is not mono.")
+    if not np.isfinite(audio).all():
+        raise AudioError("The audio has samples that are not numbers.")

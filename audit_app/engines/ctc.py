@@ -13,7 +13,7 @@ from transformers import AutoModelForCTC
 
 from audit_app.audio.decode import SAMPLE_RATE
 from audit_app.engines import kernels, runtime
-from audit_app.engines.contract import Failure, ModelSpec, Request, TimedWord, Transcript
+from audit_app.engines.contract import Failure, ModelSpec, Request, TimedWord, Transcript, check_audio
 from audit_app.engines.convolutions import Convolutions
 from audit_app.engines.pieces import cut_at_pauses
 from audit_app.engines.resolve import check_language
@@ -51,16 +51,14 @@ class CtcEngine:
 
     def _transcribe(self, request: Request) -> Transcript:
         check_language(self._spec, request.language)
-        runtime.check_audio(request.audio)
+        check_audio(request.audio)
         pieces = [
             self._emissions(request.audio[cut]) for cut in cut_at_pauses(request.audio, LONGEST_SECONDS)
         ]
         text = " ".join(filter(None, map(self._read, pieces)))
         emissions = np.concatenate(pieces)
-        spoken = emissions.argmax(-1) != self._blank
-        # Blanks are most frames and nearly certain, so they count only where nothing else was heard.
-        chosen = emissions[spoken] if spoken.any() else emissions
-        return Transcript(request.key, text, runtime.confidence(chosen.max(-1).tolist()))
+        chosen = runtime.spoken(emissions.max(-1), emissions.argmax(-1), self._blank)
+        return Transcript(request.key, text, runtime.confidence(chosen))
 
     @torch.inference_mode()
     def _emissions(self, audio: np.ndarray) -> np.ndarray:

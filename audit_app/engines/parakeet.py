@@ -8,8 +8,8 @@ import torch
 import transformers
 
 from audit_app.audio.decode import SAMPLE_RATE
-from audit_app.engines import runtime
-from audit_app.engines.batching import BatchedEngine, Said, spoken
+from audit_app.engines import kernels, runtime
+from audit_app.engines.batching import BatchedEngine, Said
 from audit_app.engines.contract import ModelSpec
 from audit_app.engines.files import read_settings
 from audit_app.engines.generative.generation import Choices, make_greedy
@@ -30,6 +30,7 @@ class ParakeetEngine(BatchedEngine):
         self._model, self._extractor, self._tokenizer = runtime.load_pretrained(model_class, spec, folder)
         self._is_ctc = kind == "parakeet_ctc"
         make_greedy(self._model)
+        kernels.pack_layers(self._model)
         self._end_token = self._model.generation_config.eos_token_id or -1
         super().__init__(spec, self._model.device, "greedy CTC" if self._is_ctc else "generate")
 
@@ -68,7 +69,7 @@ class ParakeetEngine(BatchedEngine):
         text = self._tokenizer.decode(
             kept[kept != blank].tolist(), skip_special_tokens=True, group_tokens=False
         )
-        return Said(text, spoken(chosen, tokens, blank), stuck)
+        return Said(text, runtime.spoken(chosen, tokens, blank), stuck)
 
 
 load = ParakeetEngine

@@ -108,13 +108,6 @@ def provenance(device: torch.device, decoder: str) -> dict[str, Any]:
     }
 
 
-def check_audio(audio: np.ndarray) -> None:
-    if audio.ndim != 1 or not audio.size:
-        raise AudioError("The audio has no samples." if not audio.size else "The audio is not mono.")
-    if not np.isfinite(audio).all():
-        raise AudioError("The audio has samples that are not numbers.")
-
-
 def failure(key: int, error: Exception) -> Failure:
     return Failure(key, str(error) if isinstance(error, AuditError) else f"{type(error).__name__}: {error}")
 
@@ -124,6 +117,12 @@ def answer(transcribe: Callable[[_Clip], Transcript], clip: _Clip) -> Transcript
         return transcribe(clip)
     except Exception as error:
         return failure(clip.key, error)
+
+
+def spoken(log_probabilities: Any, tokens: Any, blank: int) -> list[float]:
+    """Blanks are most steps and nearly certain, so they count only where nothing else was heard."""
+    heard = tokens != blank
+    return (log_probabilities[heard] if heard.any() else log_probabilities).tolist()
 
 
 def confidence(log_probabilities: list[float]) -> float:

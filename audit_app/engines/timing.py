@@ -7,9 +7,8 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from audit_app.audio.decode import SAMPLE_RATE
-from audit_app.engines.contract import TimedWord
+from audit_app.engines.contract import TimedWord, check_audio
 from audit_app.engines.pieces import cut_at_pauses
-from audit_app.engines.runtime import check_audio
 
 Span = tuple[float, float]  # start and end, in seconds
 _Heard = TypeVar("_Heard")  # a piece of audio, in the form that a model reads and aligns

@@ -28,6 +28,7 @@ from audit_app.jobs.messages import (
     WantTask,
     WindDown,
 )
+from audit_app.jobs.settling import settling_in
 
 _PREPARED_AHEAD = 4
 
@@ -118,10 +119,10 @@ class _Server:
     def _reply_to(self, message: Load | Transcribe | Align) -> object:
         match message:
             case Load(model):
-                self._engine = registry.load(model)
-                return Loaded(
-                    self._engine.provenance, registry.visible_gpus() if registry.is_local(model) else []
-                )
+                with settling_in():
+                    self._engine = registry.load(model)
+                    gpus = registry.visible_gpus() if registry.is_local(model) else []
+                    return Loaded(self._engine.provenance, gpus)
             case Align(source, condition, language, text):
                 audio = condition.apply(source.load(), source.seed)
                 return self._engine.word_times(audio.samples, language, text)

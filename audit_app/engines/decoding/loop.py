@@ -34,7 +34,7 @@ class Clip(Protocol):
 
 class Loop(Generic[_Model]):
     def __init__(self, model: _Model) -> None:
-        self.model = model
+        self.model, self.drafts_done = model, 0
         self.batch: Ragged | Rectangular = (Ragged if model.device.type == "cpu" else Rectangular)(model)
 
     def __call__(self, clips: Iterable[Clip | Failure]) -> Answers:
@@ -50,13 +50,12 @@ class _Run:
         self._unheard: deque[Clip] = deque()
         self._waiting: deque[tuple[Clip, Future[deque[Draft | Failure]]]] = deque()
         self._writing: dict[Draft, Clip] = {}
-        self._drafts_done = 0
 
     def answers(self) -> Iterator[Transcript | Failure | None]:
         while True:
             # The batch starts small and grows, so that the first transcripts come at once.
             batch = self._loop.batch
-            size = min(self._workers.count * batch.heard_together + 2 * self._drafts_done, batch.rows)
+            size = min(self._workers.count * batch.heard_together + 4 * self._loop.drafts_done, batch.rows)
             yield from self._hear_ahead(size)
             if not self._waiting and not self._writing:
                 return
@@ -113,7 +112,7 @@ class _Run:
             self._loop.batch.step(list(self._writing))
         for draft in [draft for draft in self._writing if draft.ended]:
             clip = self._writing.pop(draft)
-            self._drafts_done += 1
+            self._loop.drafts_done += 1
             if clip.keep(draft):
                 yield clip.answer(None)
             else:

@@ -13,6 +13,7 @@ from torch import Tensor
 from transformers import GenerationConfig, GenerationMixin, LogitsProcessorList, StoppingCriteriaList
 
 from audit_app.audio.decode import SAMPLE_RATE
+from audit_app.engines import kernels
 from audit_app.engines.batching import BatchedEngine, Said
 from audit_app.engines.contract import ModelSpec
 
@@ -49,6 +50,7 @@ class GenerativeEngine(BatchedEngine):
         super().__init__(spec, model.device, "generate")
         self.model, self.tokenizer = model, tokenizer
         make_greedy(model)
+        kernels.pack_layers(model)
 
     def inputs(self, pieces: list[np.ndarray], language: str) -> dict[str, Any]:
         """The arguments of `generate`, with the audio already encoded."""

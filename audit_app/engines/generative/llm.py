@@ -12,7 +12,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from audit_app.engines import kernels, runtime
 from audit_app.engines.batching import Piece, joined
-from audit_app.engines.contract import Failure, ModelSpec, Request, Transcript
+from audit_app.engines.contract import Failure, Request, Transcript
 from audit_app.engines.decoding.attention import Attention
 from audit_app.engines.decoding.check import agrees_with_library
 from audit_app.engines.decoding.draft import Draft
@@ -29,10 +29,6 @@ class Prompt(NamedTuple):
 
 class LlmEngine(GenerativeEngine):
     """The tuned loop decodes, unless it differs from `generate`. A family supplies `prompt` or `prompts`."""
-
-    def __init__(self, spec: ModelSpec, model: Any, tokenizer: Any) -> None:
-        super().__init__(spec, model, tokenizer)
-        kernels.pack_layers(model)
 
     @property
     def provenance(self) -> dict[str, Any]:

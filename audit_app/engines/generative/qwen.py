@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
+import torch
 from torch.nn.utils.rnn import pad_sequence
 from transformers import Qwen3ASRForConditionalGeneration
 
@@ -16,6 +17,7 @@ class QwenEngine(LlmEngine):
     def __init__(self, spec: ModelSpec, folder: Path) -> None:
         self._processor = runtime.load_processor(spec, folder)
         model = runtime.load_model(Qwen3ASRForConditionalGeneration, spec, folder)
+        model.model.audio_tower.to(memory_format=torch.channels_last)  # its convolutions take a third less
         super().__init__(spec, model, self._processor.tokenizer)
 
     def prompts(self, pieces: Sequence[np.ndarray], languages: Sequence[str]) -> list[Prompt]:

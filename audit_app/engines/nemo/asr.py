@@ -12,7 +12,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from audit_app.audio.decode import SAMPLE_RATE
 from audit_app.engines import files, runtime
-from audit_app.engines.batching import BatchedEngine, Said, spoken
+from audit_app.engines.batching import BatchedEngine, Said
 from audit_app.engines.contract import ModelSpec
 from audit_app.engines.nemo import indic
 
@@ -85,7 +85,7 @@ def _signal(audio: np.ndarray, device: torch.device) -> dict[str, torch.Tensor]:
 def _read_frames(model: Any, log_probabilities: torch.Tensor, length: torch.Tensor, _: Any) -> Said:
     (hypothesis,) = model.decoding.ctc_decoder_predictions_tensor(log_probabilities, length)
     best = log_probabilities[0, : int(length)].max(-1)
-    return Said(hypothesis.text, spoken(best.values, best.indices, model.decoding.blank_id))
+    return Said(hypothesis.text, runtime.spoken(best.values, best.indices, model.decoding.blank_id))
 
 
 load = NemoEngine

@@ -13,13 +13,13 @@ import soundfile
 import tenacity
 
 from audit_app.audio.decode import SAMPLE_RATE
-from audit_app.engines.contract import Failure, ModelSpec, Request, TimedWord, Transcript
+from audit_app.engines.contract import Failure, ModelSpec, Request, TimedWord, Transcript, check_audio
 from audit_app.engines.pieces import cut_at_pauses
 from audit_app.engines.services.calls import Busy, Call, Denied, Rejected, Reply, joined
 from audit_app.engines.services.keys import redacted, secrets_in_environment
 from audit_app.engines.services.providers import Service
 from audit_app.engines.services.specs import checked
-from audit_app.errors import AuditError, Cancelled
+from audit_app.errors import AudioError, AuditError, Cancelled
 
 _RETRIES = 6  # their waits add up to over a minute, the span of most quotas
 _BACK_OFF = tenacity.wait_exponential_jitter(1, 60)
@@ -77,9 +77,10 @@ class ServiceEngine:
 
     def _answer(self, request: Request) -> Transcript | Failure | None:
         audio = request.audio
-        if not audio.size or not np.isfinite(audio).all():
-            fault = "samples that are not numbers" if audio.size else "no samples"
-            return Failure(request.key, f"The audio has {fault}.")
+        try:
+            check_audio(audio)
+        except AudioError as error:
+            return Failure(request.key, str(error))
         try:
             pieces = cut_at_pauses(audio, self._service.longest_seconds)
             # A long clip that is part paid for is finished, even while winding down.

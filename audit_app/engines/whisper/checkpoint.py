@@ -11,7 +11,7 @@ from transformers import AutoModelForSpeechSeq2Seq, GenerationConfig
 
 from audit_app.audio.decode import SAMPLE_RATE
 from audit_app.engines import kernels, runtime
-from audit_app.engines.contract import ModelSpec, Transcript
+from audit_app.engines.contract import ModelSpec, Transcript, check_audio
 from audit_app.engines.families import is_multilingual_whisper
 from audit_app.engines.resolve import model_language
 from audit_app.errors import AuditError
@@ -49,7 +49,7 @@ class Checkpoint:
 
     def features(self, audio: np.ndarray) -> torch.Tensor:
         """The spectrogram of the whole clip, at least one window long."""
-        runtime.check_audio(audio)
+        check_audio(audio)
         # The padding's frames are all alike, so only the first is worked out.
         hop, window = self.extractor.hop_length, WINDOW_SECONDS * SAMPLE_RATE
         length = max(len(audio), min(len(audio) + self.extractor.n_fft + 2 * hop, window))
