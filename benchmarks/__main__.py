@@ -3,7 +3,8 @@
     python -m benchmarks DATA [NAME...]
 
 DATA holds audio/common_voice_18_en, audio/common_voice_6, audio/long_form, audio/speechocean762 and
-transcripts/artie. With NAMEs, only the benchmarks that start so are run.
+transcripts/artie. With NAMEs, only the benchmarks that start so are run. Those that start with gpu
+run only when named.
 """
 
 import argparse
@@ -12,18 +13,32 @@ import sys
 from pathlib import Path
 
 VOICES, LEARNERS = "{data}/audio/common_voice_18_en", "{data}/audio/speechocean762"
-ARTIE = "{data}/transcripts/artie/transcripts.csv"
+OTHERS, ARTIE = "{data}/audio/common_voice_6", "{data}/transcripts/artie/transcripts.csv"
 SMALL, CTC = "openai/whisper-small", "facebook/wav2vec2-base-960h"
+EXACT, LOSSY = "batch ct2-float32", "ct2-int8 faster-float32 faster-int8"
+ON_A_GPU = "--clips 200 --turns 1 --batch 16 32 64 --peers single batch"
 BENCHMARKS = {
     "whisper-200": f"transcription {VOICES} --clips 200 --peers single",
-    "whisper-base": f"transcription {LEARNERS} --clips 48 --peers batch ct2 ct2-int8 --batch 4 8 16",
-    "whisper-small": f"transcription {LEARNERS} --model {SMALL} --clips 16 --peers batch ct2 --batch 8",
-    "whisper-suite": f"transcription {LEARNERS} --clips 16 --suite standard --peers batch ct2 --batch 8 16",
-    "whisper-german": (
-        "transcription {data}/audio/common_voice_6/de --language de --clips 16 --peers batch ct2 --batch 8"
+    "whisper-base": f"transcription {LEARNERS} --clips 48 --batch 1 4 8 --peers {EXACT} {LOSSY}",
+    "whisper-small": (
+        f"transcription {LEARNERS} --model {SMALL} --clips 16 --turns 1 --batch 4 8 --peers {EXACT}"
     ),
-    "whisper-long": "transcription {data}/audio/long_form --clips 3 --peers single --turns 1",
-    "wav2vec2": f"transcription {LEARNERS} --model {CTC} --clips 60 --peers single",
+    "whisper-suite": f"transcription {LEARNERS} --clips 12 --suite standard --batch 4 8 --peers {EXACT}",
+    "whisper-german": (
+        f"transcription {OTHERS}/de --language de --clips 20 --turns 1 --batch 5 --peers {EXACT}"
+    ),
+    "whisper-thai": f"transcription {OTHERS}/th --language th --clips 20 --turns 1 --batch 5 --peers {EXACT}",
+    "whisper-long": (
+        "transcription {data}/audio/long_form --clips 3 --turns 1 --batch 3 --peers single batch "
+        "faster-float32"
+    ),
+    "wav2vec2": f"transcription {LEARNERS} --model {CTC} --clips 60 --batch 2 8 --peers single batch",
+    "qwen": (
+        f"transcription {LEARNERS} --model random-qwen3-asr-0.6b --clips 24 --turns 1 --batch 8 24 --peers "
+        "single batch"
+    ),
+    "gpu-whisper": f"transcription {VOICES} --model random-whisper-large-v3-turbo {ON_A_GPU} ct2-float32",
+    "gpu-qwen": f"transcription {VOICES} --model random-qwen3-asr-0.6b {ON_A_GPU}",
     "scoring": f"scoring {ARTIE}",
     "overhead": f"features overhead {LEARNERS} --clips 60",
     "tables": f"features tables {ARTIE}",
@@ -41,7 +56,7 @@ def main() -> int:
     options = parser.parse_args()
     failed = False
     for name, line in BENCHMARKS.items():
-        if name.startswith(tuple(options.names) or ""):
+        if name.startswith(tuple(options.names)) if options.names else not name.startswith("gpu"):
             module, *arguments = (word.format(data=options.data) for word in line.split())
             print(f"\n## {name}", flush=True)
             failed |= bool(

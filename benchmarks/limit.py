@@ -10,7 +10,7 @@ import transformers
 from torch.utils.flop_counter import FlopCounterMode
 
 from audit_app.audio.decode import SAMPLE_RATE
-from audit_app.engines import kernels
+from audit_app.engines import kernels, runtime
 
 _SIDE = 2048
 
@@ -33,12 +33,12 @@ def encoder_operations(folder: Path, lengths: Sequence[int]) -> int:
 
 
 def operations_per_second() -> float:
-    """The best of many large products on all cores, by whichever library is faster."""
-    matrix, seconds = torch.rand(_SIDE, _SIDE), []
+    """The best of many large products on the GPU or on all cores, by whichever library is faster."""
+    matrix, seconds = torch.rand(_SIDE, _SIDE, device=runtime.best_device()), []
     packed = kernels.pack(matrix)
     for _ in range(8):
         for product in (lambda: matrix @ matrix, lambda: kernels.linear(matrix, packed)):
             start = time.perf_counter()
-            product()
+            product()[0, 0].item()  # waits for a GPU
             seconds.append(time.perf_counter() - start)
     return 2 * _SIDE**3 / min(seconds)

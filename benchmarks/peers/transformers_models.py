@@ -1,17 +1,19 @@
 """Transcription as transformers' documentation does it, in float32 with greedy decoding."""
 
-from pathlib import Path
-
 import numpy as np
 import torch
 import transformers
+
+from audit_app.engines.contract import ModelSpec
+from audit_app.engines.files import model_folder
 
 RATE = 16_000
 WINDOW = 30 * RATE
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 
 
-def _load(model_class: type, folder: Path) -> tuple:
+def _load(model_class: type, spec: ModelSpec) -> tuple:
+    folder = model_folder(spec)
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     torch.backends.cudnn.conv.fp32_precision = "ieee"
@@ -19,9 +21,10 @@ def _load(model_class: type, folder: Path) -> tuple:
     return model, transformers.AutoProcessor.from_pretrained(folder)
 
 
-class Generate:
-    def __init__(self, folder: Path) -> None:
-        self._model, self._processor = _load(transformers.WhisperForConditionalGeneration, folder)
+class Whisper:
+    def __init__(self, spec: ModelSpec) -> None:
+        self._model, self._processor = _load(transformers.WhisperForConditionalGeneration, spec)
+        self._limit = spec.settings["max_new_tokens"]
 
     def __call__(self, clips: list[np.ndarray], language: str) -> list[str]:
         texts = {}
@@ -38,19 +41,41 @@ class Generate:
             truncation=False,
             padding="longest" if long else "max_length",
             return_attention_mask=True,
+            device=DEVICE,
             return_tensors="pt",
         )
         multilingual = self._model.generation_config.is_multilingual
         task = {"language": language, "task": "transcribe"} if multilingual else {}
-        tokens = self._model.generate(**inputs.to(DEVICE), **task, return_timestamps=long, max_new_tokens=440)
+        tokens = self._model.generate(
+            **inputs.to(DEVICE), **task, return_timestamps=long, max_new_tokens=self._limit
+        )
         return self._processor.batch_decode(tokens, skip_special_tokens=True)
 
 
+class Qwen:
+    """For clips of up to 15 s, past which our limit on tokens grows."""
+
+    def __init__(self, spec: ModelSpec) -> None:
+        self._model, self._processor = _load(transformers.Qwen3ASRForConditionalGeneration, spec)
+        self._limit = spec.settings["max_new_tokens"]
+
+    def __call__(self, clips: list[np.ndarray], language: str) -> list[str]:
+        inputs = self._processor.apply_transcription_request(clips, language=language).to(DEVICE)
+        tokens = self._model.generate(**inputs, do_sample=False, max_new_tokens=self._limit)
+        written = tokens[:, inputs.input_ids.shape[1] :]
+        return [
+            text.strip() for text in self._processor.tokenizer.batch_decode(written, skip_special_tokens=True)
+        ]
+
+
 class Ctc:
-    def __init__(self, folder: Path) -> None:
-        self._model, self._processor = _load(transformers.AutoModelForCTC, folder)
+    def __init__(self, spec: ModelSpec) -> None:
+        self._model, self._processor = _load(transformers.AutoModelForCTC, spec)
 
     @torch.inference_mode()
     def __call__(self, clips: list[np.ndarray], language: str) -> list[str]:
         inputs = self._processor(clips, sampling_rate=RATE, padding=True, return_tensors="pt")
         return self._processor.batch_decode(self._model(**inputs.to(DEVICE)).logits.argmax(-1))
+
+
+BY_FAMILY = {"whisper": Whisper, "qwen3-asr": Qwen, "ctc": Ctc}

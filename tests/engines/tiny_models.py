@@ -129,26 +129,30 @@ def mms(folder):
     return transcribe
 
 
-def qwen(folder):
+def qwen_of_size(encoder, text_model, words=()):
     audio_tokens = {
         "audio_token": "<|audio_pad|>",
         "audio_bos_token": "<|audio_start|>",
         "audio_eos_token": "<|audio_end|>",
     }
     special = ["<unk>", "<pad>", "<|im_end|>", "<|im_start|>", "<asr_text>", *audio_tokens.values()]
-    tokenizer = word_tokenizer(special, ["English", "German"], extra_special_tokens=audio_tokens)
+    tokenizer = word_tokenizer(special, ["English", "German", *words], extra_special_tokens=audio_tokens)
     processor = hf.Qwen3ASRProcessor(hf.Qwen3ASRFeatureExtractor(), tokenizer, chat_template=_CHAT)
-    encoder = {"encoder_layers": 1, "encoder_attention_heads": 2, "encoder_ffn_dim": 48, "d_model": 32}
     config = hf.Qwen3ASRConfig(
-        audio_config=encoder | {"output_dim": 32, "downsample_hidden_size": 4},
-        text_config=_TEXT_MODEL
-        | {"head_dim": 16, "vocab_size": len(tokenizer), "tie_word_embeddings": False},
+        audio_config=encoder | {"output_dim": text_model["hidden_size"]},
+        text_config=text_model | {"vocab_size": len(tokenizer), "tie_word_embeddings": False},
         audio_token_id=processor.audio_token_id,
         pad_token_id=1,
         eos_token_id=[1, 2],
         tie_word_embeddings=False,
     )
-    model = lively(hf.Qwen3ASRForConditionalGeneration(config))
+    return lively(hf.Qwen3ASRForConditionalGeneration(config)), processor
+
+
+def qwen(folder):
+    encoder = {"encoder_layers": 1, "encoder_attention_heads": 2, "encoder_ffn_dim": 48, "d_model": 32}
+    model, processor = qwen_of_size(encoder | {"downsample_hidden_size": 4}, _TEXT_MODEL | {"head_dim": 16})
+    tokenizer = processor.tokenizer
     _save(folder, model, processor)
 
     def transcribe(audio, language):
