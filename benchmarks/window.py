@@ -5,7 +5,8 @@
     python -m benchmarks.window audit FOLDER... --model openai/whisper-base --keep study.audit
 
 `screens` imports a sheet, one system's transcripts under noise and a list of names. It then opens each screen
-and tab once, in the sidebar's order, so a later one reuses what an earlier one has scored and loaded.
+and tab once, in the sidebar's order, so a later one reuses what an earlier one has scored and loaded. The
+clock starts once the project is open and the window's child processes are ready.
 
 `audit` imports and runs by clicking, notes the longest time that the window went without turning its event
 loop, and then times a click until its first samples are handed to the sound device.

@@ -17,6 +17,13 @@ from audit_app.gui.overview import Overview
 QUICK, FIGURES, LISTS, TIMING, RUNS, FILES = "quick", "figures", "lists", "timing", "runs", "files"
 # The findings are the slowest answer, and the report is built on them, so one process serves both.
 FINDINGS = "findings"
+_FIRST_NEEDED = {
+    QUICK: "audit.listening",
+    FIGURES: "gui.answers.figures",
+    LISTS: "gui.answers.clips",
+    FINDINGS: "report.exporting",
+    FILES: "gui.answers.data",
+}
 _POLL_MILLISECONDS = 1500
 Then = Callable[[Any], None]
 # They name no clip or system, which a blind review hides.
@@ -67,14 +74,19 @@ class Session(QObject):
             self._take(overview)
             self._poll.start()
             then()
-            self.warm_up(QUICK, "audit.listening")
-            self.warm_up(FIGURES, "gui.answers.figures", lambda _: self.warm_up(LISTS, "gui.answers.clips"))
+            self.warm_up(QUICK)
+            self.warm_up(FIGURES, LISTS, FINDINGS)
 
         self.ask("gui.answers.project:open_project", create, then=opened, failed=failed, lane=QUICK)
 
-    def warm_up(self, lane: str, module: str, then: Then = lambda _: None) -> None:
-        """Have a lane load the project and a module now, so that its first real question is quick."""
-        self.ask("gui.answers.project:warm_up", module, then=then, failed=lambda _: None, lane=lane)
+    def warm_up(self, lane: str, *later: str) -> None:
+        """Have each lane in turn load the project and its modules, so that its first question is quick."""
+
+        def done(_: object) -> None:
+            if later:
+                self.warm_up(*later)
+
+        self.ask("gui.answers.project:warm_up", _FIRST_NEEDED[lane], then=done, failed=done, lane=lane)
 
     def close(self) -> None:
         self._poll.stop()

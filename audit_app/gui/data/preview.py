@@ -112,7 +112,7 @@ class ImportPreview(QWidget):
 
     def open(self, source: Path, kind: str = CLIPS) -> None:
         self._source = source
-        self._session.warm_up(FILES, "gui.answers.data")
+        self._session.warm_up(FILES)
         self._title.setText(f"Import {source.name[:60]}")
         self.kind.offer(_KINDS if self._session.overview.clips else {CLIPS: _KINDS[CLIPS]})
         self.kind.select(kind)
