@@ -1,4 +1,4 @@
-"""Tiny random models of the real classes, saved as a user's folder would be."""
+"""Tiny random models for fixes to train and prompt, saved as a user's folder would be."""
 
 import io
 import json
@@ -11,6 +11,7 @@ import transformers as t
 from tests.projects import WORDS
 
 _T5 = {"d_model": 32, "d_kv": 8, "d_ff": 64, "num_layers": 1, "num_heads": 4, "dropout_rate": 0.1}
+_LAYER = {"hidden_size": 32, "intermediate_size": 64, "num_hidden_layers": 1, "num_attention_heads": 4}
 _CHAT = (
     "{% for m in messages %}<s>{{ m.role }}: {{ m.content }}</s>{% endfor %}"
     "{% if add_generation_prompt %}<s>assistant: {% endif %}"
@@ -58,10 +59,7 @@ def llama(folder, context=1024):
     tokenizer.chat_template = _CHAT
     config = t.LlamaConfig(
         vocab_size=len(tokenizer),
-        hidden_size=32,
-        intermediate_size=64,
-        num_hidden_layers=1,
-        num_attention_heads=4,
+        **_LAYER,
         max_position_embeddings=context,
         bos_token_id=tokenizer.bos_token_id,
         eos_token_id=tokenizer.eos_token_id,
@@ -72,13 +70,7 @@ def llama(folder, context=1024):
 def bert(folder):
     t.set_seed(0)
     vocabulary = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "##ish", *WORDS]
-    config = t.BertConfig(
-        vocab_size=len(vocabulary),
-        hidden_size=32,
-        num_hidden_layers=1,
-        num_attention_heads=4,
-        intermediate_size=32,
-    )
+    config = t.BertConfig(vocab_size=len(vocabulary), **_LAYER)
     return _saved(
         folder, t.BertModel(config), t.BertTokenizer({word: id for id, word in enumerate(vocabulary)})
     )
@@ -91,10 +83,7 @@ def wav2vec2(folder):
     (folder / "vocab.json").write_text(json.dumps({letter: id for id, letter in enumerate(letters)}))
     config = t.Wav2Vec2Config(
         vocab_size=len(letters),
-        hidden_size=16,
-        num_hidden_layers=1,
-        num_attention_heads=2,
-        intermediate_size=16,
+        **_LAYER,
         conv_dim=(16,) * 7,
         num_conv_pos_embeddings=16,
         num_conv_pos_embedding_groups=2,
