@@ -39,7 +39,7 @@ from benchmarks.peers import text_models as peers
 
 TAGGER, T5, CHAT = "dslim/bert-base-NER", "google-t5/t5-small", "HuggingFaceTB/SmolLM2-135M-Instruct"
 ALIGNER, CORRECTED = "openai/whisper-base", "deepspeech-0.7.3"
-PEER_BATCHES = {TAGGER: 16, T5: 64, CHAT: 8}
+PEER_BATCHES = {TAGGER: 16, T5: 32, CHAT: 12}  # the fastest of those tried
 CORRECTIONS = f"""
 SELECT base.text, fixed.text FROM transcripts fixed JOIN transcripts base USING (clip_id)
 WHERE fixed.run_id AND base.system_id = (SELECT id FROM systems WHERE name = '{CORRECTED}')
