@@ -8,9 +8,12 @@ run only when named.
 """
 
 import argparse
+import compileall
 import subprocess
 import sys
 from pathlib import Path
+
+import audit_app
 
 VOICES, LEARNERS = "{data}/audio/common_voice_18_en", "{data}/audio/speechocean762"
 OTHERS, ARTIE = "{data}/audio/common_voice_6", "{data}/transcripts/artie/transcripts.csv"
@@ -40,8 +43,11 @@ BENCHMARKS = {
     "gpu-whisper": f"transcription {VOICES} --model random-whisper-large-v3-turbo {ON_A_GPU} ct2-float32",
     "gpu-qwen": f"transcription {VOICES} --model random-qwen3-asr-0.6b {ON_A_GPU}",
     "scoring": f"scoring {ARTIE}",
-    "overhead": f"features overhead {LEARNERS} --clips 60",
-    "tables": f"features tables {ARTIE}",
+    "overhead-clean": f"overhead {LEARNERS} --clips 60",
+    "overhead-suite": f"overhead {LEARNERS} --clips 6 --suite standard",
+    "questions": f"features {ARTIE}",
+    "models": "models {data}",
+    "window-screens": f"window screens {ARTIE} --clips 2000 20000",
     "window-answers": f"window answers {ARTIE}",
     "window-audit": f"window audit {VOICES} {LEARNERS} --model openai/whisper-base {CTC}",
     "scale-views": "scale views",
@@ -54,6 +60,7 @@ def main() -> int:
     parser.add_argument("data", type=Path)
     parser.add_argument("names", nargs="*", help=", ".join(BENCHMARKS))
     options = parser.parse_args()
+    compileall.compile_dir(Path(audit_app.__file__).parent, quiet=1)  # as installing a wheel does
     failed = False
     for name, line in BENCHMARKS.items():
         if name.startswith(tuple(options.names)) if options.names else not name.startswith("gpu"):

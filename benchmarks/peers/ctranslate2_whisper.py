@@ -39,6 +39,7 @@ class Direct:
         self._extractor = transformers.AutoFeatureExtractor.from_pretrained(model_folder(spec))
         self._tokenizer = transformers.AutoTokenizer.from_pretrained(model_folder(spec))
         self._longest = 2 * spec.settings["max_new_tokens"]  # it writes at most half of this
+        self._multilingual = spec.languages != ("en",)
         with _converted(spec) as folder:
             self._model = ctranslate2.models.Whisper(
                 folder, device="auto", compute_type=precision, inter_threads=LANES, intra_threads=1
@@ -46,7 +47,7 @@ class Direct:
 
     def __call__(self, clips: list[np.ndarray], language: str) -> list[str]:
         features = self._extractor(clips, sampling_rate=RATE, return_tensors="np").input_features
-        task = [f"<|{language}|>", "<|transcribe|>"] if self._model.is_multilingual else []
+        task = [f"<|{language}|>", "<|transcribe|>"] if self._multilingual else []
         prompt = ["<|startoftranscript|>", *task, "<|notimestamps|>"]
         results = self._model.generate(
             ctranslate2.StorageView.from_array(np.ascontiguousarray(features)),
