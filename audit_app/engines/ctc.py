@@ -3,7 +3,6 @@
 import math
 import unicodedata
 from collections.abc import Iterable, Iterator
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +16,7 @@ from audit_app.engines.contract import Failure, ModelSpec, Request, TimedWord, T
 from audit_app.engines.convolutions import Convolutions
 from audit_app.engines.pieces import cut_at_pauses
 from audit_app.engines.resolve import check_language
-from audit_app.engines.timing import Span, place_words, state_boundaries
+from audit_app.engines.timing import Span, WordPlacer, state_boundaries
 from audit_app.engines.workers import shared_cores, side_by_side
 
 LONGEST_SECONDS = 40  # the utterances of the usual test sets, up to 35 s, stay in one piece
@@ -39,15 +38,20 @@ class CtcEngine:
             _tune(self._model.base_model)
         self._vocabulary = self._tokenizer.get_vocab()
         self._blank = self._tokenizer.pad_token_id
+        self._placer = WordPlacer(
+            LONGEST_SECONDS, self._listen, lambda heard, _: list(map(self._read, heard)), self._align
+        )
         self.provenance = runtime.provenance(self._model.device, "greedy CTC")
 
     def transcribe(self, requests: Iterable[Request]) -> Iterator[Transcript | Failure]:
         return side_by_side(self._transcribe, requests, self._model.device)
 
     def word_times(self, audio: np.ndarray, language: str, text: str) -> list[TimedWord]:
+        return self._placer.place(audio, language, text)
+
+    def _listen(self, pieces: list[np.ndarray]) -> list[np.ndarray]:
         with shared_cores(self._model.device) as workers:
-            listen = partial(workers.map, self._emissions)
-            return place_words(audio, text, LONGEST_SECONDS, listen, partial(map, self._read), self._align)
+            return list(workers.map(self._emissions, pieces))
 
     def _transcribe(self, request: Request) -> Transcript:
         check_language(self._spec, request.language)
@@ -73,7 +77,7 @@ class CtcEngine:
         # Not `skip_special_tokens`: it drops blanks before merging repeats, so "HELLO" would lose an L.
         return self._tokenizer.decode(emissions.argmax(-1).tolist())
 
-    def _align(self, emissions: np.ndarray, words: list[str]) -> list[Span]:
+    def _align(self, emissions: np.ndarray, language: str, words: list[str]) -> list[Span]:
         delimiter = self._vocabulary.get(self._tokenizer.word_delimiter_token, self._blank)
         gap, wildcard = emissions.shape[1], emissions.shape[1] + 1
         columns = np.column_stack(

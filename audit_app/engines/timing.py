@@ -1,7 +1,7 @@
 """Placing any text in any audio, given a model that can score a short piece of it."""
 
-from collections.abc import Callable, Iterable
-from typing import TypeVar
+from collections.abc import Callable
+from typing import Generic, TypeVar
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
@@ -14,32 +14,45 @@ Span = tuple[float, float]  # start and end, in seconds
 _Heard = TypeVar("_Heard")  # a piece of audio, in the form that a model reads and aligns
 
 
-def place_words(
-    audio: np.ndarray,
-    text: str,
-    longest_seconds: float,
-    listen: Callable[[list[np.ndarray]], Iterable[_Heard]],
-    read: Callable[[list[_Heard]], Iterable[str]],
-    align: Callable[[_Heard, list[str]], list[Span]],
-) -> list[TimedWord]:
-    """One `TimedWord` per word, in order and inside the audio.
+class WordPlacer(Generic[_Heard]):
+    """It remembers the last audio, since a clip's reference and transcripts are placed one after another."""
 
-    Long audio is cut at pauses, and what the model hears in each piece decides which words belong to it.
-    """
-    words = text.split()
-    if not words:
-        return []
-    check_audio(audio)
-    pieces = cut_at_pauses(audio, longest_seconds)
-    heard = list(listen([audio[piece] for piece in pieces]))
-    shares = [words] if len(pieces) == 1 else share_words(words, list(read(heard)))
-    timed = []
-    for piece, sound, share in zip(pieces, heard, shares, strict=True):
-        if share:
-            offset, limit = piece.start / SAMPLE_RATE, piece.stop / SAMPLE_RATE
-            spans = np.clip(np.add(align(sound, share), offset), offset, limit).tolist()
-            timed += [TimedWord(word, *span) for word, span in zip(share, spans, strict=True)]
-    return timed
+    def __init__(
+        self,
+        longest_seconds: float,
+        listen: Callable[[list[np.ndarray]], list[_Heard]],
+        read: Callable[[list[_Heard], str], list[str]],
+        align: Callable[[_Heard, str, list[str]], list[Span]],
+    ) -> None:
+        """`read` and `align` are also given the language."""
+        self._longest_seconds, self._listen, self._read, self._align = longest_seconds, listen, read, align
+        self._audio, self._language = np.empty(0), ""
+
+    def place(self, audio: np.ndarray, language: str, text: str) -> list[TimedWord]:
+        """One `TimedWord` per word, in order and inside the audio.
+
+        Long audio is cut at pauses, and what the model hears in each piece decides which words belong to it.
+        """
+        words = text.split()
+        if not words:
+            return []
+        check_audio(audio)
+        if language != self._language or not np.array_equal(audio, self._audio):
+            self._hear(audio.copy(), language)
+        shares = share_words(words, self._texts) if self._texts else [words]
+        timed = []
+        for (piece, sound), share in zip(self._heard, shares, strict=True):
+            if share:
+                offset, limit = piece.start / SAMPLE_RATE, piece.stop / SAMPLE_RATE
+                spans = np.clip(np.add(self._align(sound, language, share), offset), offset, limit).tolist()
+                timed += [TimedWord(word, *span) for word, span in zip(share, spans, strict=True)]
+        return timed
+
+    def _hear(self, audio: np.ndarray, language: str) -> None:
+        pieces = cut_at_pauses(audio, self._longest_seconds)
+        heard = self._listen([audio[piece] for piece in pieces])
+        self._texts = self._read(heard, language) if len(pieces) > 1 else []
+        self._audio, self._language, self._heard = audio, language, list(zip(pieces, heard, strict=True))
 
 
 def share_words(words: list[str], heard: list[str]) -> list[list[str]]:

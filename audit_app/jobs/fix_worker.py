@@ -9,6 +9,7 @@ from typing import Any
 from audit_app.errors import AuditError
 from audit_app.jobs.channel import Channel, Closed, channel_to_parent
 from audit_app.jobs.messages import Refused
+from audit_app.jobs.settling import settling_in
 from audit_app.mitigate.orders import Course, Step, Trained, UsePrompt, UseTagger, UseTrained
 
 
@@ -29,30 +30,33 @@ def _train(course: Course, channel: Channel) -> Trained | None:
     return training.train(course, learner, go_on)
 
 
+def _load(order: UseTrained | UsePrompt | UseTagger) -> tuple[Callable[[Any], object], object]:
+    """How to answer a batch, and what to say of the model."""
+    if isinstance(order, UseTagger):
+        from audit_app.mitigate.names.tagger import Tagger
+
+        tagger = Tagger(order.model)
+        return tagger.tag, tagger.revision
+    if isinstance(order, UseTrained):
+        from audit_app.mitigate.corrector import TrainedCorrector
+
+        corrector: Any = TrainedCorrector(order)
+    else:
+        from audit_app.mitigate.prompting import PromptedCorrector
+
+        corrector = PromptedCorrector(order)
+    return corrector.correct, corrector.provenance
+
+
 def _serve(channel: Channel) -> None:
-    answer: Callable[[Any], object]
     while True:
         match channel.receive():
             case Course() as course:
                 channel.send(_train(course, channel))
-            case UseTrained() as trained:
-                from audit_app.mitigate.corrector import TrainedCorrector
-
-                corrector: Any = TrainedCorrector(trained)
-                answer = corrector.correct
-                channel.send(corrector.provenance)
-            case UsePrompt() as prompted:
-                from audit_app.mitigate.prompting import PromptedCorrector
-
-                corrector = PromptedCorrector(prompted)
-                answer = corrector.correct
-                channel.send(corrector.provenance)
-            case UseTagger(model):
-                from audit_app.mitigate.names.tagger import Tagger
-
-                tagger = Tagger(model)
-                answer = tagger.tag
-                channel.send(tagger.revision)
+            case UseTrained() | UsePrompt() | UseTagger() as order:
+                with settling_in():
+                    answer, description = _load(order)
+                channel.send(description)
             case batch:
                 channel.send(answer(batch))
 

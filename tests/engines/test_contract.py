@@ -155,6 +155,9 @@ def test_words_are_placed_where_they_are_said(model, loaded, speech):
     timed = engine.word_times(speech[0], "en", text)
     assert_in_order(timed, text, speech[0])
     assert (timed[-3].start, timed[-3].end) == pytest.approx((6.3, 6.7), abs=0.25)
+    assert engine.word_times(speech[0], "en", text) == timed
+    earlier = engine.word_times(np.roll(speech[0], -SAMPLE_RATE // 2), "en", text)
+    assert earlier[-3].start == pytest.approx(timed[-3].start - 0.5, abs=0.15)
 
 
 @pytest.mark.parametrize(

@@ -11,12 +11,11 @@ from audit_app.engines import runtime
 from audit_app.engines.contract import Failure, ModelSpec, Request, TimedWord, Transcript
 from audit_app.engines.decoding.check import agrees_with_library
 from audit_app.engines.decoding.loop import Loop
-from audit_app.engines.timing import Span, place_words
+from audit_app.engines.timing import WordPlacer
 from audit_app.engines.whisper import library, times
 from audit_app.engines.whisper.checkpoint import WINDOW_SECONDS, Checkpoint
 from audit_app.engines.whisper.decoder import Decoder
 from audit_app.engines.whisper.progress import Progress
-from audit_app.engines.workers import shared_cores
 
 _PROBE_TOKENS = 16
 
@@ -24,6 +23,8 @@ _PROBE_TOKENS = 16
 class WhisperEngine:
     def __init__(self, spec: ModelSpec, folder: Path) -> None:
         self._checkpoint = Checkpoint(spec, folder)
+        listen, align = partial(times.listen, self._checkpoint), partial(times.align, self._checkpoint)
+        self._placer = WordPlacer(WINDOW_SECONDS, listen, self._read, align)
 
     @property
     def provenance(self) -> dict[str, Any]:
@@ -34,16 +35,12 @@ class WhisperEngine:
         return decode(requests, self._checkpoint.spec.settings["max_new_tokens"])
 
     def word_times(self, audio: np.ndarray, language: str, text: str) -> list[TimedWord]:
-        def read(pieces: list[np.ndarray]) -> list[str]:
-            results = self.transcribe(Request(key, piece, language) for key, piece in enumerate(pieces))
-            texts = {result.key: result.text for result in results if isinstance(result, Transcript)}
-            return [texts.get(key, "") for key in range(len(pieces))]
+        return self._placer.place(audio, language, text)
 
-        def align(piece: np.ndarray, words: list[str]) -> list[Span]:
-            with shared_cores(self._checkpoint.device):
-                return times.align(self._checkpoint, language, piece, words)
-
-        return place_words(audio, text, WINDOW_SECONDS, list, read, align)
+    def _read(self, pieces: list[times.Piece], language: str) -> list[str]:
+        results = self.transcribe(Request(key, piece.audio, language) for key, piece in enumerate(pieces))
+        texts = {result.key: result.text for result in results if isinstance(result, Transcript)}
+        return [texts.get(key, "") for key in range(len(pieces))]
 
     @cached_property
     def _loop(self) -> Loop[Decoder] | None:

@@ -2,7 +2,8 @@
 
 from contextlib import ExitStack
 from functools import partial
-from itertools import pairwise
+from itertools import pairwise, starmap, zip_longest
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -12,19 +13,38 @@ from audit_app.audio.decode import SAMPLE_RATE
 from audit_app.engines import kernels
 from audit_app.engines.timing import Span, state_boundaries
 from audit_app.engines.whisper.checkpoint import FRAMES_PER_STATE, WINDOW_FRAMES, WINDOW_SECONDS, Checkpoint
+from audit_app.engines.workers import shared_cores
 
+_WINDOWS_KEPT = 20  # ten minutes, and 150 MB with a large model
 _STATE_SECONDS = WINDOW_SECONDS * FRAMES_PER_STATE / WINDOW_FRAMES
 _STATE_SAMPLES = round(_STATE_SECONDS * SAMPLE_RATE)
 _SKIPPED_TOKEN_COST = 3.0  # in standard deviations of attention
 _QUIET_POWER_RATIO = 1e-3  # 30 dB under the loudest frame of a word
 
 
-def align(checkpoint: Checkpoint, language: str, audio: np.ndarray, words: list[str]) -> list[Span]:
-    """Spans of the words in at most one window of audio."""
+class Piece(NamedTuple):
+    audio: np.ndarray  # at most one window
+    states: torch.Tensor | None  # the encoder's, if they are kept
+
+
+def listen(checkpoint: Checkpoint, pieces: list[np.ndarray]) -> list[Piece]:
+    with shared_cores(checkpoint.device) as workers:
+        states = workers.map(partial(_encoded, checkpoint), pieces[:_WINDOWS_KEPT])
+        return list(starmap(Piece, zip_longest(pieces, states)))
+
+
+def _encoded(checkpoint: Checkpoint, audio: np.ndarray) -> torch.Tensor:
+    return checkpoint.encode([checkpoint.features(audio)])[0]
+
+
+def align(checkpoint: Checkpoint, piece: Piece, language: str, words: list[str]) -> list[Span]:
+    audio = piece.audio
     spellings = [checkpoint.tokens(word) for word in words]
     tokens = [token for spelling in spellings for token in spelling]
     frames = -(-len(audio) // _STATE_SAMPLES)
-    attention = _attention(checkpoint, language, audio, tokens, frames)
+    with shared_cores(checkpoint.device):
+        states = _encoded(checkpoint, audio) if piece.states is None else piece.states
+        attention = _attention(checkpoint, language, states, tokens, frames)
     attention = (attention - attention.mean(1, keepdims=True)) / (attention.std(1, keepdims=True) + 1e-9)
     scores = median_filter(attention, checkpoint.model.config.median_filter_width, axes=[2]).mean(0)
     boundaries = state_boundaries(scores.T, np.full(len(scores), _SKIPPED_TOKEN_COST))
@@ -43,11 +63,10 @@ def _without_silence(power: np.ndarray, start: int, end: int) -> Span:
 
 @torch.inference_mode()
 def _attention(
-    checkpoint: Checkpoint, language: str, audio: np.ndarray, tokens: list[int], frames: int
+    checkpoint: Checkpoint, language: str, states: torch.Tensor, tokens: list[int], frames: int
 ) -> np.ndarray:
     """Heads by tokens by frames: where the model looks as it writes each token, and then as it stops."""
     decoder = checkpoint.model.model.decoder
-    (states,) = checkpoint.encode([checkpoint.features(audio)])
     prompt = checkpoint.prompt(language, timestamps=False)
     looks: dict[int, list[torch.Tensor]] = {}
 
