@@ -59,7 +59,7 @@ class WordTimer:
             if not words.strip():
                 return []
             key = hashlib.sha256(
-                repr((model.revision, source.seed, heard.identity, language, words)).encode()
+                repr((model.revision, source.seed, heard.identity, words)).encode()
             ).hexdigest()
             with study.database.reading() as connection:
                 timed = caches.read_word_times(connection, clip_id, key)

@@ -1,6 +1,7 @@
 """Results that could be computed again: arrays of counts, and word times."""
 
 import io
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
 
@@ -9,6 +10,7 @@ from sqlalchemy import Connection, Table, delete, insert, select
 
 from audit_app.errors import AuditError
 from audit_app.store import settings
+from audit_app.store.bulk import each_of
 from audit_app.store.database import Database
 from audit_app.store.schema import derived, word_times
 from audit_app.store.transcripts import Pass
@@ -34,6 +36,10 @@ def read_word_times(connection: Connection, clip_id: int, key: str) -> list[list
 
 def keep_word_times(database: Database, revision: int, clip_id: int, key: str, words: list[Any]) -> None:
     _keep(database, revision, word_times, clip_id=clip_id, key=key, words=words)
+
+
+def forget_word_times(connection: Connection, clip_ids: Iterable[int]) -> None:
+    connection.execute(delete(word_times).where(word_times.c.clip_id.in_(each_of(clip_ids))))
 
 
 def _keep(database: Database, revision: int, table: Table, **row: Any) -> None:

@@ -74,11 +74,11 @@ def _clip(database: Database, record: ClipRecord, language: str, measured: dict[
 
 def _save_clips(connection: Connection, corpus: Corpus, dataset: Dataset, incoming: Sequence[Clip]) -> int:
     stored = clips.clips_of(connection, dataset.id)
-    relanguaged = (
+    relanguaged = [
         old.id or 0
         for clip in incoming
         if (old := stored.get(clip.name)) and clip.language not in ("", old.language)
-    )
+    ]
     heard = transcripts.clips_heard_by_models(connection, relanguaged)
     new, changed, conflicts = [], [], []
     for record, clip in zip(corpus.clips, incoming, strict=True):
@@ -101,6 +101,7 @@ def _save_clips(connection: Connection, corpus: Corpus, dataset: Dataset, incomi
         raise InputError(conflicts)
     clips.add_clips(connection, new)
     clips.save_clips(connection, changed)
+    caches.forget_word_times(connection, relanguaged)
     return len(new)
 
 
