@@ -22,8 +22,9 @@ def _foremost(lane: Lane) -> Ticket:
 
 
 class JobRow(QWidget):
-    def __init__(self) -> None:
+    def __init__(self, pausable: bool) -> None:
         super().__init__()
+        self._pausable = pausable
         self._lane: Lane | None = None
         self.text = label()
         self.text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
@@ -61,7 +62,8 @@ class JobRow(QWidget):
         self._bar.setRange(0, 1000 if known or ticket.paused else 0)
         self._bar.setValue(1000 * progress.done // progress.total if progress and known else 0)
         self.cancel.setText("Stop now" if ticket.cancelled else "Cancel")
-        self.pause.setVisible(bool(ticket.title) and ticket is lane.tickets[0] and not ticket.cancelled)
+        under_way = bool(ticket.title) and ticket is lane.tickets[0] and not ticket.cancelled
+        self.pause.setVisible(self._pausable and under_way)
         self.pause.setText("Resume" if ticket.paused else "Pause")
 
 
@@ -70,7 +72,9 @@ class JobsPanel(QFrame):
         super().__init__()
         self.setProperty("look", "footer")
         self._session = session
-        self.rows = {name: JobRow() for name in (RUNS, FILES, FINDINGS, FIGURES, LISTS)}
+        # A paused job in a lane that screens ask would leave them showing old figures.
+        lanes = RUNS, FILES, FINDINGS, FIGURES, LISTS
+        self.rows = {name: JobRow(pausable=name in (RUNS, FILES)) for name in lanes}
         self.message = label(wrap=True)
         line = row(self.message, button("", self._dismiss, "quiet", "close", "Dismiss this message"))
         line.setStretch(0, 1)

@@ -29,7 +29,8 @@ class TablePage(AskingScreen):
         return self._asked()
 
     def show_answer(self, table: Table) -> None:
-        first = table.rows[:1000]
-        fields = tuple(field for field in table.fields if any(row[field] not in (None, "") for row in first))
+        fields = tuple(
+            field for field in table.fields if any(row[field] not in (None, "") for row in table.rows)
+        )
         self.table.show_table(Table(fields, table.rows), self.session.overview.systems)
         set_notice(self._notes, " ".join(table.notes) or ("" if table.rows else self._empty))

@@ -26,8 +26,9 @@ class _Later(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         if not self.layout():
-            self.setLayout(column(page := self._build()))
+            self.setLayout(layout := column(page := self._build()))
             page.show()
+            layout.activate()  # Qt lays a widget out only before it shows it
 
 
 class FixesScreen(Screen):

@@ -100,3 +100,10 @@ def test_templates_are_vetted_by_keyboard_and_filled(auditor, project):
     prompts.save(project.with_name("prompts.csv"))
     with project.with_name("prompts.csv").open(encoding="utf-8-sig") as file:
         assert {row["prompt"] for row in csv.DictReader(file)} == {"Hello Tola.", "Hello Femi."}
+
+
+def test_each_tab_fills_its_place_on_first_sight(auditor, stressed):
+    auditor.open(stressed)
+    for title in ("Names", "Error kinds", "Prompts", "Record", "Try a fix", "Before and after"):
+        page = auditor.tab("Fixes", title)
+        assert page.geometry() == page.parentWidget().contentsRect(), title

@@ -28,6 +28,14 @@ def test_an_export_that_waits_behind_the_preview_is_shown_and_can_be_cancelled(a
     assert screen.preview.pages.isVisible()
 
 
+def test_an_export_cannot_be_paused_because_the_findings_would_wait(auditor, stressed, tmp_path):
+    auditor.open(stressed)
+    auditor.go("Report").export(tmp_path / "out.pdf")
+    job = auditor.window.view.jobs.rows["findings"]
+    assert (job.cancel.isVisible(), job.pause.isVisible()) == (True, False)
+    auditor.settle()
+
+
 def test_composing_previewing_and_exporting(auditor, tmp_path):
     project = imported(tmp_path, planted({"<b>north</b>": 0.1, "=south": 0.4}))
     done("pin", project, "=south-0-0", "--system", "a", "--caption", "A typical slip")
