@@ -20,14 +20,20 @@ _M_TOP_PAD, _M_MMAP_THRESHOLD = -2, -3  # from glibc's malloc.h
 class Workers(ThreadPoolExecutor):
     def __init__(self, count: int, threads_each: int) -> None:
         super().__init__(count, "engine", torch.set_num_threads, (threads_each,))
-        self.count = count
+        self.count, self._threads_each = count, threads_each
+
+    def be_one_of(self, tasks: int) -> None:
+        """With fewer tasks under way than workers, the calling thread takes its part of the idle cores."""
+        threads = self._threads_each * max(1, self.count // tasks)
+        if threads != torch.get_num_threads():  # setting it empties torch's caches
+            torch.set_num_threads(threads)
 
 
 @contextmanager
 def shared_cores(device: torch.device) -> Iterator[Workers]:
     """Divide torch's threads among workers. Meanwhile the calling thread has one worker's share.
 
-    That suits even a lone task: threads that meet after every small operation crawl on a busy machine.
+    That suits a decoder's steps: threads that meet after every small operation gain nothing.
     """
     keep_freed_memory()
     cores = torch.get_num_threads()

@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future
-from typing import Generic, Protocol, TypeVar
+from typing import Generic, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 import torch
@@ -16,6 +16,7 @@ from audit_app.engines.decoding.draft import Draft
 from audit_app.engines.workers import Workers, shared_cores
 
 _MOST_SAMPLES_HELD = 2 * 3600 * SAMPLE_RATE  # a full batch of hour-long recordings would take gigabytes
+_STEPS_WHILE_HEARING = 32  # about as long as encoding takes; a clock would make runs differ
 
 _Model = TypeVar("_Model", bound=Model)
 Answers = Iterator[Transcript | Failure]
@@ -42,14 +43,21 @@ class Loop(Generic[_Model]):
             yield from filter(None, _Run(self, workers, iter(clips)).answers())
 
 
+class _Waiting(NamedTuple):
+    clip: Clip
+    hearing: Future[deque[Draft | Failure]]  # of the clips that are heard with it too
+    since: int  # a count of steps
+
+
 class _Run:
     """Clips join the batch in a fixed order, whichever is encoded first, so that a run repeats exactly."""
 
     def __init__(self, loop: Loop, workers: Workers, clips: Iterator[Clip | Failure]) -> None:
         self._loop, self._workers, self._clips = loop, workers, clips
         self._unheard: deque[Clip] = deque()
-        self._waiting: deque[tuple[Clip, Future[deque[Draft | Failure]]]] = deque()
+        self._waiting: deque[_Waiting] = deque()
         self._writing: dict[Draft, Clip] = {}
+        self._steps = 0
 
     def answers(self) -> Iterator[Transcript | Failure | None]:
         while True:
@@ -60,36 +68,45 @@ class _Run:
             if not self._waiting and not self._writing:
                 return
             try:
-                yield from self._admit() if self._waiting and len(self._writing) < size else self._step()
+                yield from self._admit() if self._should_admit(size) else self._step()
                 continue
             except torch.OutOfMemoryError:
                 pass  # outside this block, no traceback holds the memory
             yield self._halve()
 
+    def _should_admit(self, size: int) -> bool:
+        """A full batch is the cheapest, but the decoder does not wait for one while a core is idle."""
+        if not self._waiting or len(self._writing) >= size:
+            return False
+        idle = len(self._waiting) < self._workers.count
+        return not (idle and self._writing and self._steps < self._waiting[0].since + _STEPS_WHILE_HEARING)
+
     def _hear_ahead(self, size: int) -> Iterator[Failure]:
         batch = self._loop.batch
         together = min(batch.heard_together, size)
         most = size + min(max(size, self._workers.count), batch.rows - 1)
-        while len(self._writing) + len(self._waiting) + together <= most:
-            while len(self._unheard) < together and self._has_room() and (clip := next(self._clips, None)):
-                if isinstance(clip, Failure):
-                    yield clip
-                else:
-                    self._unheard.append(clip)
-            clips = [self._unheard.popleft() for _ in range(min(together, len(self._unheard)))]
-            if not clips:
-                return
-            hearing = self._workers.submit(self._hear, clips)
-            self._waiting.extend((clip, hearing) for clip in clips)
+        room = (most - len(self._writing) - len(self._waiting)) // together * together
+        while len(self._unheard) < room and self._has_room() and (clip := next(self._clips, None)):
+            if isinstance(clip, Failure):
+                yield clip
+            else:
+                self._unheard.append(clip)
+        ready = [self._unheard.popleft() for _ in range(min(room, len(self._unheard)))]
+        under_way = len(self._waiting) + len(ready) + bool(self._writing)
+        for start in range(0, len(ready), together):
+            clips = ready[start : start + together]
+            hearing = self._workers.submit(self._hear, clips, under_way)
+            self._waiting.extend(_Waiting(clip, hearing, self._steps) for clip in clips)
 
     def _held(self) -> list[Clip]:
-        return [*self._writing.values(), *(clip for clip, _ in self._waiting), *self._unheard]
+        return [*self._writing.values(), *(each.clip for each in self._waiting), *self._unheard]
 
     def _has_room(self) -> bool:
         return sum(clip.audio.size for clip in self._held()) < _MOST_SAMPLES_HELD
 
     @torch.inference_mode()
-    def _hear(self, clips: list[Clip]) -> deque[Draft | Failure]:
+    def _hear(self, clips: list[Clip], under_way: int) -> deque[Draft | Failure]:
+        self._workers.be_one_of(under_way)
         try:
             return deque(self._loop.model.hear(clips))
         except torch.OutOfMemoryError:
@@ -97,17 +114,18 @@ class _Run:
         except Exception as error:
             if len(clips) == 1:
                 return deque([runtime.failure(clips[0].key, error)])
-        return deque(self._hear([clip])[0] for clip in clips)  # only the clip at fault fails
+        return deque(self._hear([clip], under_way)[0] for clip in clips)  # only the clip at fault fails
 
     def _admit(self) -> Iterator[Transcript | Failure | None]:
-        heard = self._waiting[0][1].result().popleft()
-        clip, _ = self._waiting.popleft()
+        heard = self._waiting[0].hearing.result().popleft()
+        clip = self._waiting.popleft().clip
         if isinstance(heard, Failure):
             yield clip.answer(heard)
         else:
             self._writing[heard] = clip
 
     def _step(self) -> Iterator[Transcript | Failure | None]:
+        self._steps += 1
         with torch.inference_mode():
             self._loop.batch.step(list(self._writing))
         for draft in [draft for draft in self._writing if draft.ended]:
@@ -120,8 +138,8 @@ class _Run:
 
     def _halve(self) -> Transcript | Failure | None:
         """Every unfinished stretch starts again, in a smaller batch. A clip fails only in a batch of one."""
-        for _, hearing in self._waiting:
-            hearing.cancel()
+        for each in self._waiting:
+            each.hearing.cancel()
         self._unheard, self._waiting, self._writing = deque(self._held()), deque(), {}
         rows = self._loop.batch.rows
         self._loop.batch = type(self._loop.batch)(self._loop.model, max(rows // 2, 1))
