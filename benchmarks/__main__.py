@@ -20,6 +20,7 @@ OTHERS, ARTIE = "{data}/audio/common_voice_6", "{data}/transcripts/artie/transcr
 SMALL, CTC = "openai/whisper-small", "facebook/wav2vec2-base-960h"
 EXACT, LOSSY = "batch ct2-float32", "ct2-int8 faster-float32 faster-int8"
 ON_A_GPU = "--clips 200 --turns 1 --batch 16 32 64 --peers single batch"
+LONG = "transcription {data}/audio/long_form --clips 3 --turns 1 --batch 3"
 BENCHMARKS = {
     "whisper-200": f"transcription {VOICES} --clips 200 --peers single",
     "whisper-base": f"transcription {LEARNERS} --clips 48 --batch 1 4 8 --peers {EXACT} {LOSSY}",
@@ -31,10 +32,8 @@ BENCHMARKS = {
         f"transcription {OTHERS}/de --language de --clips 20 --turns 1 --batch 5 --peers {EXACT}"
     ),
     "whisper-thai": f"transcription {OTHERS}/th --language th --clips 20 --turns 1 --batch 5 --peers {EXACT}",
-    "whisper-long": (
-        "transcription {data}/audio/long_form --clips 3 --turns 1 --batch 3 --peers single batch "
-        "faster-float32"
-    ),
+    "whisper-long": f"{LONG} --peers single batch faster-float32",
+    "whisper-longer": f"{LONG} --conditions noise:20 reverb:0.5 mask:10 --peers batch faster-float32",
     "wav2vec2": f"transcription {LEARNERS} --model {CTC} --clips 60 --batch 2 8 --peers single batch",
     "qwen": (
         f"transcription {LEARNERS} --model random-qwen3-asr-0.6b --clips 24 --turns 1 --batch 8 24 --peers "

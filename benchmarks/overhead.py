@@ -1,54 +1,56 @@
-"""The share of a run that is not the model's: decoding and degrading audio, messages, saving, and waiting.
+"""The share of a run that is not the model's: decoding and degrading audio, messages and saving.
 
     python -m benchmarks.overhead FOLDER --clips 60 [--suite standard]
 
-A run, from when its model has loaded, takes turns with the same engine on the same audio held in memory.
+The same run is made with the model and with an engine that answers at once, each timed from when it has
+loaded. Their ratio is an upper bound, since in a real run that work goes on beside the model's.
 """
 
 import argparse
+import os
 import sqlite3
+import sys
 import tempfile
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from functools import partial
-from itertools import count
 from pathlib import Path
-from statistics import median
 
 from audit_app import Project
 from audit_app.audio.conditions import SUITES
-from audit_app.audio.decode import SAMPLE_RATE
-from audit_app.audit.listening import audio_of
-from audit_app.audit.scope import Scope
-from audit_app.audit.workspace import Workspace
-from audit_app.engines.contract import Request
-from audit_app.engines.resolve import resolve
+from audit_app.engines.contract import ModelSpec, Request, Transcript
+from audit_app.engines.registry import ENTRY_POINTS
 from benchmarks.clock import timed
-from benchmarks.contenders import OURS, Clip, Contender
 
 
-def one_turn(source: Path, model: str, scope: Scope) -> tuple[float, float, float]:
-    """The seconds of starting and loading, of the run, and of the engine alone."""
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "run.audit")
-        with Project.open(path) as project:
-            project.import_(source)
-            whole = timed(partial(project.run, model, suite=scope.suites, limit=scope.limit))
-        with closing(sqlite3.connect(path)) as database:
-            (running,) = database.execute("SELECT wall_seconds FROM runs").fetchone()
-        clips = _in_memory(path, scope)
-    engine = Contender(OURS, resolve(model), Request(0, clips[0][0].audio[:SAMPLE_RATE], "en"), guessing=True)
-    engine.take_turn(clips)
-    return whole - running, running, engine.seconds
+class Instant:
+    """A provider, and its own engine."""
+
+    provenance = {"device": "none"}  # noqa: RUF012
+
+    def resolve(self, model: str) -> ModelSpec:
+        return ModelSpec(f"instant:{model}", "instant", "1", {}, None, None)
+
+    def destination(self, spec: ModelSpec) -> None:
+        return None
+
+    def load(self, spec: ModelSpec) -> "Instant":
+        return self
+
+    def transcribe(self, requests: Iterable[Request]) -> Iterator[Transcript]:
+        return (Transcript(request.key, "a sentence of the usual length", 0.5) for request in requests)
 
 
-def _in_memory(path: Path, scope: Scope) -> list[Clip]:
-    with Workspace(path) as workspace:
-        study, keys = workspace.study(), count()
-        recipes, languages = scope.recipes(study), study.clips.languages
-        return [
-            [Request(next(keys), audio_of(study, at, recipe).samples, languages[at]) for recipe in recipes]
-            for at in study.clips.positions(scope.playlist(study).ids).tolist()
-        ]
+INSTANT = Instant()
+
+
+def register_instant(folder: Path) -> None:
+    """As an installed package would, for this process and its workers."""
+    (package := folder / "instant-1.dist-info").mkdir()
+    (package / "METADATA").write_text("Name: instant\nVersion: 1\n")
+    (package / "entry_points.txt").write_text(f"[{ENTRY_POINTS}]\ninstant = benchmarks.overhead:INSTANT\n")
+    sys.path.append(str(folder))
+    os.environ["PYTHONPATH"] = os.pathsep.join([str(folder), str(Path(__file__).parents[1])])
 
 
 def main() -> None:
@@ -56,18 +58,22 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--clips", type=int, default=60)
     parser.add_argument("--suite", nargs="*", choices=SUITES, default=[])
-    parser.add_argument("--model", default="openai/whisper-base")
-    parser.add_argument("--turns", type=int, default=3)
+    parser.add_argument("--models", nargs="+", default=["openai/whisper-base", "facebook/wav2vec2-base-960h"])
     options = parser.parse_args()
-    scope, shares = Scope(suites=options.suite, limit=options.clips), []
-    for _ in range(options.turns):
-        starting, running, alone = one_turn(options.folder, options.model, scope)
-        shares.append(1 - alone / running)
+    with tempfile.TemporaryDirectory() as folder:
+        register_instant(Path(folder))
+        with Project.open(path := Path(folder, "run.audit")) as project:
+            project.import_(options.folder)
+            run = partial(project.run, suite=options.suite, limit=options.clips)
+            _, *wholes = [timed(partial(run, model)) for model in ("instant:answer", *options.models)]
+        with closing(sqlite3.connect(path)) as database:
+            outside, *runs = [row[0] for row in database.execute("SELECT wall_seconds FROM runs ORDER BY id")]
+    print(f"With no model, the run takes {outside:.2f} s.")
+    for model, whole, running in zip(options.models, wholes, runs, strict=True):
         print(
-            f"Starting {starting:.1f} s, the run {running:.1f} s, the engine alone {alone:.1f} s: "
-            f"{shares[-1]:.1%}"
+            f"{model}: {running:.1f} s, of which at most {outside / running:.1%} is outside the model. "
+            f"Starting and loading take a further {whole - running:.1f} s."
         )
-    print(f"Outside {options.model}, the median: {median(shares):.1%}")
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ decoding and degrading the audio are not timed. Transcripts are compared with th
 
 import argparse
 import sys
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -26,17 +27,17 @@ AUDIO_SUFFIXES = {".flac", ".mp3", ".ogg", ".opus", ".wav"}
 RANDOM = "random-"
 
 
-def read_clips(folder: Path, count: int, suite: str | None, language: str) -> list[Clip]:
+def read_clips(folder: Path, count: int, conditions: Sequence[str], language: str) -> list[Clip]:
     """`count` recordings spread evenly over the folder."""
     paths = sorted(path for path in folder.rglob("*") if path.suffix.lower() in AUDIO_SUFFIXES)
     if len(paths) < count:
         sys.exit(f"{folder} has {len(paths)} recordings, not {count}. Lower --clips.")
-    conditions = [parse_condition(name) for name in ("clean", *SUITES.get(suite or "", ()))]
+    recipes = [parse_condition(name) for name in ("clean", *conditions)]
     clips = []
     for index, path in enumerate(spread(paths, count)):
         audio = load_audio(path)
-        versions = (condition.apply(audio, path.name).samples for condition in conditions)
-        keyed = enumerate(versions, index * len(conditions))
+        versions = (recipe.apply(audio, path.name).samples for recipe in recipes)
+        keyed = enumerate(versions, index * len(recipes))
         clips.append([Request(key, samples, language) for key, samples in keyed])
     return clips
 
@@ -94,6 +95,7 @@ def main() -> None:
     parser.add_argument("--language", default="en")
     parser.add_argument("--clips", type=int, default=32)
     parser.add_argument("--suite", choices=SUITES, help="also transcribe each clip under these conditions")
+    parser.add_argument("--conditions", nargs="+", default=[], help="and under these")
     parser.add_argument("--peers", nargs="+", choices=PEERS, default=["single", "batch"])
     parser.add_argument(
         "--batch", nargs="+", type=int, default=(1, 4, 8, 16), help="sizes to try on a sample"
@@ -101,7 +103,8 @@ def main() -> None:
     parser.add_argument("--turns", type=int, default=2)
     options = parser.parse_args()
 
-    clips = read_clips(options.folder, options.clips, options.suite, options.language)
+    conditions = [*SUITES.get(options.suite, ()), *options.conditions]
+    clips = read_clips(options.folder, options.clips, conditions, options.language)
     with TemporaryDirectory() as folder:
         if options.model.startswith(RANDOM):
             from benchmarks.random_models import build
