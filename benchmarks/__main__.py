@@ -27,7 +27,7 @@ BENCHMARKS = {
     "whisper-small": (
         f"transcription {LEARNERS} --model {SMALL} --clips 16 --turns 1 --batch 4 8 --peers {EXACT}"
     ),
-    "whisper-suite": f"transcription {LEARNERS} --clips 12 --suite standard --batch 4 8 --peers {EXACT}",
+    "whisper-suite": f"transcription {LEARNERS} --clips 16 --suite standard --batch 4 8 --peers {EXACT}",
     "whisper-german": (
         f"transcription {OTHERS}/de --language de --clips 20 --turns 1 --batch 5 --peers {EXACT}"
     ),

@@ -46,10 +46,11 @@ class Convolutions(nn.Module):
 
     def _frames(self, hidden: Tensor, products: list[tuple[Tensor, Tensor | None]]) -> Tensor:
         for layer, (weight, bias) in zip(self._layers, products, strict=True):
-            hidden = kernels.linear(_windows(hidden, layer.conv), weight, bias)
-            if isinstance(getattr(layer, "layer_norm", None), nn.LayerNorm):
-                hidden = layer.layer_norm(hidden)
-            hidden = layer.activation(hidden)
+            normed = isinstance(getattr(layer, "layer_norm", None), nn.LayerNorm)
+            folded = not normed and kernels.is_gelu(layer.activation)
+            hidden = kernels.linear(_windows(hidden, layer.conv), weight, bias, folded)
+            if not folded:
+                hidden = layer.activation(layer.layer_norm(hidden) if normed else hidden)
         return hidden
 
 

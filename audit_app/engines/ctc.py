@@ -118,7 +118,8 @@ def _tune(model: Any) -> None:
         places = model.encoder.pos_conv_embed
         places.conv = kernels.Convolution(places.conv)
     for layer in model.encoder.layers:
-        kernels.pack_layers(layer.feed_forward)
+        kernels.pack_layers(wide := layer.feed_forward)
+        wide.intermediate_act_fn = kernels.folded_into(wide.intermediate_dense, wide.intermediate_act_fn)
         if model.config.model_type != "wavlm":  # whose attention reads its layers' weights itself
             kernels.pack_layers(layer.attention)
 

@@ -33,8 +33,12 @@ def uses_onednn(device: torch.device) -> bool:
         return False
 
 
-def linear(input: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
-    return (_onednn_linear if uses_onednn(input.device) else functional.linear)(input, weight, bias)
+def linear(input: Tensor, weight: Tensor, bias: Tensor | None = None, gelu: bool = False) -> Tensor:
+    """`gelu` applies it to the product while that is still in the processor's cache."""
+    if uses_onednn(input.device):
+        return _onednn_linear(input, weight, bias, gelu)
+    product = functional.linear(input, weight, bias)
+    return functional.gelu(product) if gelu else product
 
 
 def pack(weight: Tensor) -> Tensor:
@@ -49,10 +53,10 @@ class Linear(nn.Module):
 
     def __init__(self, weight: Tensor, bias: Tensor | None) -> None:
         super().__init__()
-        self.weight, self.bias = pack(weight), bias
+        self.weight, self.bias, self.gelu = pack(weight), bias, False
 
     def forward(self, input: Tensor) -> Tensor:
-        return linear(input, self.weight, self.bias)
+        return linear(input, self.weight, self.bias, self.gelu)
 
 
 def pack_layers(model: nn.Module) -> None:
@@ -62,6 +66,18 @@ def pack_layers(model: nn.Module) -> None:
             setattr(model, name, Linear(child.weight, child.bias))
         else:
             pack_layers(child)
+
+
+def is_gelu(activation: nn.Module) -> bool:
+    return getattr(activation, "act", None) is functional.gelu
+
+
+def folded_into(layer: nn.Module, activation: nn.Module) -> nn.Module:
+    """What is left to do after the layer: nothing, if it could take the activation on."""
+    if not (isinstance(layer, Linear) and is_gelu(activation)):
+        return activation
+    layer.gelu = True
+    return nn.Identity()
 
 
 class Convolution(nn.Module):
@@ -86,8 +102,9 @@ def rerouted(device: torch.device) -> AbstractContextManager:
     return _Reroute() if uses_onednn(device) else nullcontext()
 
 
-def _onednn_linear(input: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
-    return torch.ops.mkldnn._linear_pointwise(input, weight, bias, "none", [], "")
+def _onednn_linear(input: Tensor, weight: Tensor, bias: Tensor | None, gelu: bool = False) -> Tensor:
+    then, approximation = ("gelu", "none") if gelu else ("none", "")
+    return torch.ops.mkldnn._linear_pointwise(input, weight, bias, then, [], approximation)
 
 
 def _attention(query: Tensor, key: Tensor, value: Tensor, **options: Any) -> Tensor:

@@ -36,6 +36,12 @@ class Checkpoint:
         self.rules = self.model.generation_config = self._greedy_rules()
         self.first_timestamp: int = self.rules.no_timestamps_token_id + 1
 
+    def pack_encoder(self) -> None:
+        """For speed. The model can then not be trained."""
+        for layer in self.model.model.encoder.layers:
+            kernels.pack_layers(layer)
+            layer.activation_fn = kernels.folded_into(layer.fc1, layer.activation_fn)
+
     def language_token(self, language: str) -> str | None:
         """`.en` models take none."""
         code = model_language(self.spec, language)

@@ -23,6 +23,7 @@ _PROBE_TOKENS = 16
 class WhisperEngine:
     def __init__(self, spec: ModelSpec, folder: Path) -> None:
         self._checkpoint = Checkpoint(spec, folder)
+        self._checkpoint.pack_encoder()
         listen, align = partial(times.listen, self._checkpoint), partial(times.align, self._checkpoint)
         self._placer = WordPlacer(WINDOW_SECONDS, listen, self._read, align)
 

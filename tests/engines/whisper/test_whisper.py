@@ -9,7 +9,9 @@ from audit_app.audio.decode import SAMPLE_RATE, load_audio
 from audit_app.engines.contract import Request
 from audit_app.engines.decoding.batches import Ragged, Rectangular
 from audit_app.engines.decoding.loop import Loop
+from audit_app.engines.files import model_folder
 from audit_app.engines.whisper import library
+from audit_app.engines.whisper.checkpoint import Checkpoint
 from audit_app.engines.whisper.decoder import Decoder
 from audit_app.engines.whisper.engine import tuned
 from audit_app.engines.whisper.progress import whole_segments
@@ -23,6 +25,12 @@ def ours(checkpoint, requests, max_new_tokens, batch=Ragged):
     loop = Loop(Decoder(checkpoint))
     loop.batch = batch(loop.model)
     return list(tuned(loop, requests, max_new_tokens))
+
+
+@pytest.fixture(scope="module")
+def plain(pinned):
+    """The model as the library loads it."""
+    return Checkpoint(pinned(TINY), model_folder(pinned(TINY)))
 
 
 def generate(checkpoint, requests, max_new_tokens):
@@ -43,7 +51,7 @@ def steps(monkeypatch):
 
 
 @pytest.mark.parametrize("batch", [Ragged, Rectangular])
-def test_mixed_languages_lengths_and_conditions(batch, tiny, data, speech, sonnet):
+def test_mixed_languages_lengths_and_conditions(batch, tiny, plain, data, speech, sonnet):
     german = load_audio(min((data / "audio/common_voice_6/de/clips").iterdir()))
     noisy = parse_condition("noise:0").apply(speech[0], "seed").samples
     requests = [
@@ -52,29 +60,29 @@ def test_mixed_languages_lengths_and_conditions(batch, tiny, data, speech, sonne
         Request(2, german, "it"),
         Request(3, noisy, "en", "They had spent the previous three years in a refugee camp in Sudan."),
     ]
-    theirs = generate(tiny, requests, 120)
+    theirs = generate(plain, requests, 120)
     assert_same(ours(tiny, requests, 120, batch), theirs)
     assert theirs[1].text != theirs[2].text
 
 
 def test_a_right_guess_saves_steps(tiny, speech, steps):
-    (plain,) = ours(tiny, [Request(0, speech[1], "en")], 440)
+    (unguessed,) = ours(tiny, [Request(0, speech[1], "en")], 440)
     unguided = len(steps)
-    assert_same(ours(tiny, [Request(0, speech[1], "en", plain.text)], 440), [plain])
+    assert_same(ours(tiny, [Request(0, speech[1], "en", unguessed.text)], 440), [unguessed])
     assert len(steps) - unguided <= unguided / 3
 
 
 @pytest.mark.parametrize("batch", [Ragged, Rectangular])
-def test_a_loop_runs_to_the_limit_in_few_steps(batch, tiny, speech, steps):
+def test_a_loop_runs_to_the_limit_in_few_steps(batch, tiny, plain, speech, steps):
     requests = [Request(0, np.tile(speech[0][99_000:110_000], 40), "en")]
     (looped,) = ours(tiny, requests, 440, batch)
     assert looped.hit_token_limit
     assert len(steps) < 40
-    assert_same([looped], generate(tiny, requests, 440))
+    assert_same([looped], generate(plain, requests, 440))
 
 
 @pytest.mark.parametrize("samples", [1, 15_000, 15_521, 478_000, 479_500, 480_000, 500_001])
-def test_skipping_the_padding_gives_the_librarys_features_and_states(tiny, sonnet, samples):
+def test_skipping_the_padding_gives_the_librarys_features_and_states(tiny, plain, sonnet, samples):
     audio = sonnet[-samples - 40_000 : -40_000]
     padding = "longest" if samples > 480_000 else "max_length"
     options = {"sampling_rate": SAMPLE_RATE, "truncation": False, "padding": padding, "return_tensors": "pt"}
@@ -82,7 +90,7 @@ def test_skipping_the_padding_gives_the_librarys_features_and_states(tiny, sonne
     torch.testing.assert_close(tiny.features(audio), features)
     last = features[:, max(features.shape[-1] - 3000, 0) * 20 :]  # a long clip's last window is short
     with shared_cores(tiny.device):
-        states = tiny.model.model.encoder(torch.nn.functional.pad(last, (0, 3000 - last.shape[-1]))[None])
+        states = plain.model.model.encoder(torch.nn.functional.pad(last, (0, 3000 - last.shape[-1]))[None])
         torch.testing.assert_close(tiny.encode([last]), states.last_hidden_state, atol=5e-3, rtol=0)
 
 
